@@ -1,0 +1,72 @@
+//! The CPUs, each a set of features.
+
+use isel_core::isa::{Cpu, FeatureSet};
+
+use crate::features::*;
+
+const GFX8: FeatureSet =
+    FeatureSet::EMPTY.with(&[has_sdwa]).with(&[has_mad_f32]).with(&[needs_m0_for_lds]);
+
+/// What every CPU has from gfx9 on, unless a later one takes it away.
+const GFX9: FeatureSet = GFX8
+    .with(&[has_full_sdwa])
+    .with(&[has_add_no_carry, has_three_operand_integer, has_scalar_mul_hi, has_scalar_pack])
+    .with(&[has_packed_math, has_flushing_min_max])
+    .with(&[has_global_instructions, has_d16_memory])
+    .without(&[needs_m0_for_lds]);
+
+const GFX900: FeatureSet = GFX9.with(&[has_mad_mix]);
+
+const GFX904: FeatureSet = GFX9.with(&[has_fma_mix]);
+
+const GFX906: FeatureSet = GFX904.with(&[has_vector_xnor]).with(&[has_fmac_f32]);
+
+const GFX90A: FeatureSet = GFX906.with(&[needs_aligned_vgprs]).with(&[has_packed_f32]);
+
+const GFX942: FeatureSet =
+    GFX90A.with(&[has_lshl_add_u64]).without(&[has_mad_f32]).with(&[has_flat_scratch]);
+
+const GFX1030: FeatureSet = GFX906
+    .with(&[wave32, has_both_wave_sizes])
+    .with(&[has_wide_constant_bus, has_vop3_literal])
+    .with(&[has_xor3])
+    .without(&[has_mad_f32])
+    .with(&[has_denorm_mode]);
+
+const GFX1100: FeatureSet =
+    GFX1030.without(&[has_sdwa, has_full_sdwa]).with(&[has_true16]).with(&[has_flat_scratch]);
+
+const GFX1150: FeatureSet = GFX1100.with(&[has_scalar_float]);
+
+const GFX1200: FeatureSet = GFX1150.with(&[has_scalar_arithmetic64]).with(&[has_min_max_num]);
+
+macro_rules! cpus {
+    ($($features:ident: $($name:ident)*;)*) => {
+        &[$($(Cpu { name: stringify!($name), features: $features },)*)*]
+    };
+}
+
+pub const CPUS: &[Cpu] = cpus! {
+    GFX8: gfx801 gfx802 gfx803 gfx805;
+    GFX900: gfx900 gfx902 gfx909 gfx90c;
+    GFX904: gfx904;
+    GFX906: gfx906 gfx908;
+    GFX90A: gfx90a;
+    GFX942: gfx942 gfx950;
+    GFX1030: gfx1030 gfx1031 gfx1032 gfx1033 gfx1034 gfx1035 gfx1036;
+    GFX1100: gfx1100 gfx1101 gfx1102 gfx1103;
+    GFX1150: gfx1150 gfx1151 gfx1152 gfx1153;
+    GFX1200: gfx1200 gfx1201;
+};
+
+/// Applies one of LLVM's subtarget features.
+pub fn apply_attribute(features: FeatureSet, name: &str, enabled: bool) -> FeatureSet {
+    let set = |feature, present| {
+        if present { features.with(&[feature]) } else { features.without(&[feature]) }
+    };
+    match name {
+        "wavefrontsize32" if enabled && features.has(has_both_wave_sizes) => set(wave32, true),
+        "wavefrontsize64" if enabled => set(wave32, false),
+        _ => features,
+    }
+}

@@ -1,0 +1,81 @@
+//! What a CPU can have. Rules and instructions ask for these, and never for a generation.
+
+isel_core::features! {
+    // Waves.
+
+    /// A wave has 32 lanes, and not 64.
+    wave32,
+    /// `-mattr` can choose the size of a wave.
+    has_both_wave_sizes,
+
+    // Encodings.
+
+    /// An instruction can read two scalar values, and not one.
+    has_wide_constant_bus,
+    /// The 64-bit vector encodings can hold a literal.
+    has_vop3_literal,
+    /// Sub-dword addressing: sources and results can be a byte or a word of a register.
+    has_sdwa,
+    /// SDWA can read scalar registers, scale its result, and compare into any register.
+    has_full_sdwa,
+    /// 16-bit instructions can name half registers. MIR calls the forms that do not `_fake16`.
+    has_true16,
+    /// Tuples of vector registers start at an even register.
+    needs_aligned_vgprs,
+
+    // Integer instructions.
+
+    /// `v_add_u32` and its kin, which write no carry.
+    has_add_no_carry,
+    /// `v_add3_u32`, `v_lshl_add_u32`, `v_and_or_b32` and their kin.
+    has_three_operand_integer,
+    /// `v_xnor_b32`.
+    has_vector_xnor,
+    /// `v_xor3_b32`.
+    has_xor3,
+    /// `v_lshl_add_u64`.
+    has_lshl_add_u64,
+    /// `s_mul_hi_u32` and `s_mul_hi_i32`.
+    has_scalar_mul_hi,
+    /// `s_pack_ll_b32_b16` and its kin.
+    has_scalar_pack,
+    /// `s_add_u64`, `s_sub_u64` and `s_mul_u64`.
+    has_scalar_arithmetic64,
+    /// Arithmetic on two 16-bit values at once.
+    has_packed_math,
+
+    // Float instructions.
+
+    /// `v_mad_f32`, which rounds twice and always flushes.
+    has_mad_f32,
+    /// `v_mad_mix_f32` and its narrowing forms.
+    has_mad_mix,
+    /// `v_fma_mix_f32` and its narrowing forms.
+    has_fma_mix,
+    /// `v_fmac_f32`.
+    has_fmac_f32,
+    /// Minimum, maximum and median flush denormals as the mode says.
+    has_flushing_min_max,
+    /// Minimum and maximum follow IEEE 754-2019, and the mode has no `ieee` or `dx10-clamp` bit.
+    has_min_max_num,
+    /// Float arithmetic in the scalar unit.
+    has_scalar_float,
+    /// Arithmetic on two 32-bit floats at once.
+    has_packed_f32,
+
+    // Memory.
+
+    /// `global_*` instructions, and offsets on `flat_*` ones.
+    has_global_instructions,
+    /// Private memory is reached with `scratch_*` instructions, and not through a buffer.
+    has_flat_scratch,
+    /// Accesses to local memory are limited by `m0`.
+    needs_m0_for_lds,
+    /// Loads and stores of either half of a register.
+    has_d16_memory,
+
+    // Lanes and control flow.
+
+    /// `s_denorm_mode`.
+    has_denorm_mode,
+}

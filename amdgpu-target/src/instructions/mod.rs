@@ -1,0 +1,40 @@
+//! The instructions, each with its operands, CPUs, properties and meaning.
+
+mod control;
+mod generic_float;
+mod generic_integer;
+mod generic_memory;
+mod memory;
+mod moves;
+mod scalar_float;
+mod scalar_integer;
+mod vector_float;
+mod vector_integer;
+mod wave;
+
+pub use control::*;
+pub use generic_float::*;
+pub use generic_integer::*;
+pub use generic_memory::*;
+pub use memory::*;
+pub use moves::*;
+pub use scalar_float::*;
+pub use scalar_integer::*;
+pub use vector_float::*;
+pub use vector_integer::*;
+pub use wave::*;
+
+/// Each set is declared `after` the one before it here.
+pub(crate) const SETS: &[isel_core::isa::InstructionSet] = &[
+    MOVES,
+    GENERIC_INTEGER_OPS,
+    SCALAR_INTEGER,
+    VECTOR_INTEGER,
+    GENERIC_FLOAT_OPS,
+    VECTOR_FLOAT,
+    SCALAR_FLOAT,
+    GENERIC_MEMORY_OPS,
+    MEMORY,
+    CONTROL,
+    WAVE,
+];

@@ -1,0 +1,8 @@
+//! Facts about a function that rules and passes ask for.
+
+mod control_flow;
+mod cycles;
+pub mod uniformity;
+
+pub use control_flow::ControlFlow;
+pub use cycles::{Cycle, CycleData, Cycles};

@@ -1,0 +1,1 @@
+//! The operations that meanings are written in.

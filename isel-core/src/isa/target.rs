@@ -1,0 +1,40 @@
+//! The interface between the framework and a target.
+
+use super::{Cpu, FeatureSet, InstructionSet, Opcode, Registers, Spelling, Subtarget};
+use crate::mir::Inst;
+use crate::rules::Emitter;
+
+/// A machine: what it is, but not how to select for it. That is the job of rules.
+pub trait Target: Sync {
+    /// The architecture, as the first word of a target triple.
+    fn architecture(&self) -> &'static str;
+
+    /// Its CPUs.
+    fn cpus(&self) -> &'static [Cpu];
+
+    /// Applies one item of `-mattr` or "target-features". Names that do not bear on selection
+    /// change nothing.
+    fn apply_attribute(&self, features: FeatureSet, _name: &str, _enabled: bool) -> FeatureSet {
+        features
+    }
+
+    /// Its registers.
+    fn registers(&self) -> &'static dyn Registers;
+
+    /// Its instruction sets, each declared `after` the one before, and the first after
+    /// [`GENERIC`](crate::generic::GENERIC).
+    fn instruction_sets(&self) -> &'static [InstructionSet];
+
+    /// How MIR writes each form of one of its own instructions.
+    fn spellings(&self, subtarget: &Subtarget, opcode: Opcode) -> Vec<Spelling> {
+        vec![Spelling::plain(subtarget.mir_name(opcode), subtarget.def(opcode))]
+    }
+
+    /// The target's word, in quotes, for [`UNCLOBBERED`](crate::mir::AccessFlags::UNCLOBBERED).
+    fn unclobbered_flag(&self) -> Option<&'static str> {
+        None
+    }
+
+    /// Makes the sources of a selected instruction legal. What `emit` builds comes before it.
+    fn repair(&self, _emit: &mut Emitter, _inst: Inst) {}
+}

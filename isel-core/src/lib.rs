@@ -1,0 +1,45 @@
+//! The target-independent half of the `isel` instruction selector.
+//!
+//! | Module | Its job |
+//! |---|---|
+//! | [`mir`] | Functions in memory |
+//! | [`isa`] | What a target declares: instructions, registers, features |
+//! | [`generic`] | The generic opcodes, declared like a target's |
+//! | [`analysis`] | Facts about a function that rules ask for |
+//! | [`rules`] | Rules as data, the table they link into, and the engine that runs it |
+//! | [`pipeline`] | Stages of rules and passes, linked into a selector |
+//! | [`eval`] | What instructions compute |
+//! | [`testing`] | The tests derived from rules |
+
+// The macros name this crate by its path, and are used inside it too.
+extern crate self as isel_core;
+
+pub mod analysis;
+pub mod eval;
+pub mod generic;
+pub mod isa;
+pub mod mir;
+pub mod pipeline;
+pub mod rules;
+pub mod testing;
+
+/// What a file of instruction declarations needs.
+pub mod declare {
+    pub use crate::eval::primitives::*;
+    pub use crate::isa::attributes::*;
+    pub use crate::isa::operand_types::*;
+    pub use crate::isa::{Execution, Format, OperandType, Properties};
+    pub use isel_macros::{instructions, meanings};
+}
+
+/// What a file of rules needs.
+pub mod prelude {
+    pub use crate::generic::*;
+    pub use crate::isa::Opcode;
+    pub use crate::mir::predicates::*;
+    pub use crate::mir::types::*;
+    pub use crate::mir::{InstFlags, InstRef, Operand, Type};
+    pub use crate::rules::constraints::*;
+    pub use crate::rules::{Context, Emission, Emitter};
+    pub use isel_macros::{complex_pattern, emitter, fragments, patterns};
+}

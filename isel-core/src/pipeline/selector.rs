@@ -1,0 +1,106 @@
+//! A pipeline linked for one CPU.
+
+use cranelift_entity::PrimaryMap;
+
+use super::finish::finish;
+use super::{Phase, Pipeline, SelectError, SelectErrorKind, Stage, Step, Timings, run_rules};
+use crate::analysis::{ControlFlow, uniformity};
+use crate::isa::Subtarget;
+use crate::mir::{Function, Progress, RuleId};
+use crate::rules::{Emitter, LinkError, Rule, Table};
+
+/// Selects functions for one CPU. Threads can share it.
+pub struct Selector {
+    subtarget: Subtarget,
+    steps: Vec<(Stage, Step<Table>)>,
+    rules: PrimaryMap<RuleId, &'static Rule>,
+}
+
+impl Pipeline {
+    /// Links the rules into decision tables for one CPU.
+    pub fn link(&self, subtarget: Subtarget) -> Result<Selector, LinkError> {
+        let mut rules = PrimaryMap::new();
+        let mut link_step = |step: &Step<Vec<&'static crate::rules::RuleSet>>| match step {
+            Step::Pass(pass) => Ok(Step::Pass(pass.clone())),
+            Step::Rules(sets) => {
+                let all = sets.iter().flat_map(|set| set.rules);
+                let enabled =
+                    all.filter(|rule| !self.disabled.iter().any(|name| rule.is_named(name)));
+                Table::link(&subtarget, enabled.map(|rule| (rules.push(rule), rule)))
+                    .map(Step::Rules)
+            }
+        };
+        let steps = self.steps.iter().map(|(stage, step)| Ok((*stage, link_step(step)?)));
+        Ok(Selector { steps: steps.collect::<Result<_, _>>()?, subtarget, rules })
+    }
+}
+
+impl Selector {
+    /// The CPU.
+    pub fn subtarget(&self) -> &Subtarget {
+        &self.subtarget
+    }
+
+    /// The rule that an instruction's [`rule`](crate::mir::InstHeader::rule) stands for.
+    pub fn rule(&self, id: RuleId) -> Option<&'static Rule> {
+        self.rules.get(id).copied()
+    }
+
+    /// Takes a function from wherever it is to selected code.
+    pub fn select(&self, function: &mut Function) -> Result<(), SelectError> {
+        self.select_timed(function, &mut Timings::default())
+    }
+
+    /// The same, and adds the time of each phase to `timings`.
+    pub fn select_timed(
+        &self,
+        function: &mut Function,
+        timings: &mut Timings,
+    ) -> Result<(), SelectError> {
+        let _span = tracing::info_span!("function", name = function.name).entered();
+        if function.progress == Progress::Translated {
+            return Err(SelectError::new(function, None, SelectErrorKind::NotLegalized));
+        }
+        let needs_banks = function.progress == Progress::Legalized;
+        let mut flow = timings.time(if needs_banks { Phase::Banks } else { Phase::Select }, || {
+            let flow = ControlFlow::new(function);
+            uniformity::analyse(function, &self.subtarget, &flow);
+            flow
+        });
+        if needs_banks {
+            timings.time(Phase::Banks, || self.run_stage(Stage::Banks, function, &mut flow))?;
+            function.progress = Progress::Banked;
+        }
+        if function.progress == Progress::Banked {
+            timings.time(Phase::Select, || {
+                function.reserve(function.inst_ids());
+                self.run_stage(Stage::Combine, function, &mut flow)?;
+                self.run_stage(Stage::Select, function, &mut flow)
+            })?;
+            function.progress = Progress::Selected;
+        }
+        timings.time(Phase::Peephole, || self.run_stage(Stage::Peephole, function, &mut flow))?;
+        timings.time(Phase::Select, || finish(function, &self.subtarget, &flow))
+    }
+
+    fn run_stage(
+        &self,
+        stage: Stage,
+        function: &mut Function,
+        flow: &mut ControlFlow,
+    ) -> Result<(), SelectError> {
+        for (_, step) in self.steps.iter().filter(|(at, _)| *at == stage) {
+            match step {
+                Step::Rules(table) => {
+                    let _span = tracing::info_span!("rules", stage = stage.name()).entered();
+                    run_rules(stage, table, &mut Emitter::new(function, &self.subtarget, flow))?;
+                }
+                Step::Pass(pass) => {
+                    let _span = tracing::info_span!("pass", name = pass.name()).entered();
+                    pass.run(function, &self.subtarget, flow)?;
+                }
+            }
+        }
+        Ok(())
+    }
+}

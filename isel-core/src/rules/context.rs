@@ -1,0 +1,225 @@
+//! What ComplexPatterns and guards can see: the function from the root's place, read-only.
+
+use crate::analysis::ControlFlow;
+use crate::isa::attributes::{
+    calls, convergent, debug_info, effects, loads, moves_immediate, reads_mode, writes_mode,
+};
+use crate::isa::{Feature, Opcode, Properties, Subtarget};
+use crate::mir::{
+    AccessFlags, Bank, Block, FloatMode, Function, Inst, InstFlags, InstRef, MemoryAccess,
+    Modifiers, Operand, Type, sign_extend, zero_extend,
+};
+
+/// How many instructions a read is moved past, at most.
+const REACH: usize = 32;
+
+/// The instruction being matched, called the root, and all that surrounds it.
+pub struct Context<'a> {
+    pub(super) function: &'a mut Function,
+    pub(super) subtarget: &'a Subtarget,
+    pub(super) flow: &'a ControlFlow,
+    pub(super) root: Inst,
+    pub(super) block: Block,
+    /// The instructions of the block before the root.
+    pub(super) before: Vec<Inst>,
+    /// The properties that tie an instruction to its place in this function.
+    pub(super) anchors: Properties,
+}
+
+impl<'a> Context<'a> {
+    pub(super) fn new(
+        function: &'a mut Function,
+        subtarget: &'a Subtarget,
+        flow: &'a ControlFlow,
+    ) -> Self {
+        let mut anchors = effects.and(loads).and(convergent);
+        if function.insts().any(|inst| subtarget.is(inst.opcode, writes_mode)) {
+            anchors = anchors.and(reads_mode);
+        }
+        let (root, block) = (Inst::from_u32(0), Block::from_u32(0));
+        Self { function, subtarget, flow, root, block, before: Vec::new(), anchors }
+    }
+
+    /// The function. The root's block is being rebuilt, and its list is empty meanwhile.
+    #[inline]
+    pub fn function(&self) -> &Function {
+        self.function
+    }
+
+    /// The CPU.
+    #[inline]
+    pub fn subtarget(&self) -> &'a Subtarget {
+        self.subtarget
+    }
+
+    /// The function's blocks and cycles.
+    pub fn flow(&self) -> &'a ControlFlow {
+        self.flow
+    }
+
+    /// Whether the CPU has `feature`.
+    #[inline]
+    pub fn has(&self, feature: Feature) -> bool {
+        self.subtarget.has(feature)
+    }
+
+    /// The function's floating-point mode.
+    #[inline]
+    pub fn mode(&self) -> FloatMode {
+        self.function.mode
+    }
+
+    /// The instruction being matched.
+    #[inline]
+    pub fn root(&self) -> InstRef<'_> {
+        self.function.inst(self.root)
+    }
+
+    /// The root's first result.
+    #[inline]
+    pub fn result(&self) -> Operand {
+        self.root().result(0)
+    }
+
+    /// Whether the root has all of `flags`.
+    #[inline]
+    pub fn has_flags(&self, flags: InstFlags) -> bool {
+        self.root().flags.contains(flags)
+    }
+
+    /// The memory that the root reads or writes.
+    #[inline]
+    pub fn memory(&self) -> Option<&MemoryAccess> {
+        self.root().memory()
+    }
+
+    /// The instructions of the root's block that come before it, the nearest first. Debug
+    /// instructions are left out, so that they cannot change what a bounded search finds.
+    pub fn preceding(&self) -> impl Iterator<Item = InstRef<'_>> {
+        let insts = self.before.iter().rev().map(|&inst| self.function.inst(inst));
+        insts.filter(|inst| !self.subtarget.is(inst.opcode, debug_info))
+    }
+
+    /// The type of a value.
+    #[inline]
+    pub fn ty(&self, value: Operand) -> Type {
+        self.function.ty(value)
+    }
+
+    /// The size of a value's type or, for a register without one, of the register.
+    #[inline]
+    pub fn bits(&self, value: Operand) -> u32 {
+        match self.ty(value).bits() {
+            0 => self.subtarget.register_bits(self.function, value),
+            bits => bits,
+        }
+    }
+
+    /// The bank of a register.
+    #[inline]
+    pub fn bank(&self, value: Operand) -> Bank {
+        self.subtarget.bank_of(self.function, value)
+    }
+
+    /// Whether a value is the same in all active lanes, whatever bank it is in.
+    #[inline]
+    pub fn is_uniform(&self, value: Operand) -> bool {
+        match (value.reg(), value.phys()) {
+            (Some(reg), _) => self.function.regs[reg].uniform,
+            (_, Some(_)) => self.subtarget.storage(self.bank(value)) == crate::isa::Storage::Shared,
+            _ => true,
+        }
+    }
+
+    /// How many operands read the register that `value` is, or is a part of.
+    #[inline]
+    pub fn uses(&self, value: Operand) -> u32 {
+        value.reg().map_or(u32::MAX, |reg| self.function.regs[reg].uses())
+    }
+
+    /// Whether folding the definition of `value` into its user lets it die.
+    #[inline]
+    pub fn has_one_use(&self, value: Operand) -> bool {
+        self.uses(value) == 1
+    }
+
+    /// Whether two operands are the same value with the same modifiers.
+    pub fn is_same(&self, first: Operand, second: Operand) -> bool {
+        first.modifiers == second.modifiers
+            && (first.plain() == second.plain()
+                || self.constant(first).is_some_and(|value| {
+                    self.constant(second) == Some(value) && self.ty(first) == self.ty(second)
+                }))
+    }
+
+    /// The value of an immediate or a constant register, sign-extended from its type.
+    #[inline]
+    pub fn constant(&self, value: Operand) -> Option<i64> {
+        if value.modifiers != Modifiers::NONE {
+            return None;
+        }
+        let Some(def) = self.function.def_of(value) else { return value.imm() };
+        if !self.subtarget.is(def.opcode, moves_immediate) || !super::probe::is_plain(def) {
+            return None;
+        }
+        let whole = def.source(0).imm()?;
+        Some(sign_extend(whole >> value.sub.offset().min(63), self.bits(value)))
+    }
+
+    /// The same, zero-extended.
+    #[inline]
+    pub fn unsigned_constant(&self, value: Operand) -> Option<u64> {
+        let bits = if value.imm().is_some() { 64 } else { self.bits(value) };
+        self.constant(value).map(|constant| zero_extend(constant, bits))
+    }
+
+    /// The instruction that computes exactly `value`, if it would give the same result in the
+    /// root's place. Use this to fold an instruction, and [`Function::def_of`] only to learn
+    /// facts about a value.
+    #[inline]
+    pub fn def(&self, value: Operand) -> Option<InstRef<'_>> {
+        if !value.sub.is_whole() || value.modifiers != Modifiers::NONE {
+            return None;
+        }
+        self.function.def_of(value).filter(|&def| self.can_move_to_root(def))
+    }
+
+    /// The sources of [`Self::def`], if that is an `opcode` with `N` of them.
+    #[inline]
+    pub fn sources_of<const N: usize>(
+        &self,
+        value: Operand,
+        opcode: Opcode,
+    ) -> Option<[Operand; N]> {
+        self.def(value).filter(|def| def.opcode == opcode)?.sources().try_into().ok()
+    }
+
+    /// Lanes leave a cycle in different rounds, while a shared register keeps only the last
+    /// round's value. So nothing that a cycle reads can be read after it instead.
+    #[inline]
+    fn can_move_to_root(&self, def: InstRef) -> bool {
+        if self.subtarget.is(def.opcode, self.anchors) {
+            return self.can_move_read(def);
+        }
+        !self.flow.cycles.is_left(def.block, self.block)
+            || self.subtarget.is(def.opcode, moves_immediate) && def.source(0).imm().is_some()
+    }
+
+    /// Whether nothing between `def` and the root writes the memory, lanes or mode that it reads.
+    fn can_move_read(&self, def: InstRef) -> bool {
+        let is = |opcode, properties| self.subtarget.is(opcode, properties);
+        let is_ordered = |inst: InstRef| inst.memory().is_some_and(|memory| !memory.is_simple());
+        if def.block != self.block || is(def.opcode, effects) || is_ordered(def) {
+            return false;
+        }
+        let is_invariant =
+            def.memory().is_some_and(|memory| memory.flags.contains(AccessFlags::INVARIANT));
+        let sees_writes = is(def.opcode, convergent) || is(def.opcode, loads) && !is_invariant;
+        let barriers = if sees_writes { effects } else { writes_mode.and(calls) };
+        let between = self.preceding().filter(|inst| inst.opcode != crate::generic::ERASED);
+        let stop = |inst: &InstRef| {
+            inst.id == def.id || is(inst.opcode, barriers) || sees_writes && is_ordered(*inst)
+        };
+        between.take(REACH).find(stop).is_some_and(|inst| inst.id == def.id)
+    }
+}

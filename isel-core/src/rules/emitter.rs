@@ -1,0 +1,373 @@
+//! Building the instructions that replace a root.
+
+use std::ops::Deref;
+
+use cranelift_entity::EntityRef;
+use cranelift_entity::packed_option::PackedOption;
+use smallvec::SmallVec;
+
+use super::{Context, Emission, Replacement};
+use crate::analysis::ControlFlow;
+use crate::generic::{COPY, G_CONSTANT, G_UNMERGE_VALUES, INSERT_SUBREG, REG_SEQUENCE};
+use crate::isa::attributes::{
+    always_uniform, calls, generic, loads, reads_mode, source_of_divergence, stores,
+};
+use crate::isa::{Execution, OpcodeDef, OperandClass, OperandType, Storage, Subtarget};
+use crate::mir::{
+    Access, Bank, Function, Inst, InstFlags, InstHeader, MemoryAccess, Operand, OperandFlags,
+    OperandKind, RegClass, RuleId, Type, sign_extend,
+};
+
+/// The bank that constants are made in.
+const CONSTANT_BANK: Bank = Bank(0);
+
+/// Builds instructions just before the root. It dereferences to the [`Context`].
+pub struct Emitter<'a> {
+    pub(super) cx: Context<'a>,
+    /// What was built for the present root, in order.
+    pub(super) built: Vec<Inst>,
+    /// What built instructions take from the root.
+    pub(super) template: InstHeader,
+    /// The registers from here on were made for the present root.
+    pub(super) first_temporary: usize,
+    pub(super) doomed: Vec<Inst>,
+}
+
+impl<'a> Deref for Emitter<'a> {
+    type Target = Context<'a>;
+
+    #[inline]
+    fn deref(&self) -> &Context<'a> {
+        &self.cx
+    }
+}
+
+impl<'a> Emitter<'a> {
+    /// An emitter that is ready to [walk](Self::walk) a function.
+    pub fn new(
+        function: &'a mut Function,
+        subtarget: &'a Subtarget,
+        flow: &'a ControlFlow,
+    ) -> Self {
+        let cx = Context::new(function, subtarget, flow);
+        let template = InstHeader::new(COPY, cx.block);
+        Self { cx, built: Vec::new(), template, first_temporary: 0, doomed: Vec::new() }
+    }
+
+    /// The read-only view.
+    #[inline]
+    pub fn context(&self) -> &Context<'a> {
+        &self.cx
+    }
+
+    /// The function, for a pass or a repair to change in place.
+    #[inline]
+    pub fn function_mut(&mut self) -> &mut Function {
+        self.cx.function
+    }
+
+    #[inline]
+    pub(super) fn set_root(&mut self, root: Inst) {
+        self.cx.root = root;
+        self.template = *self.cx.root();
+        self.first_temporary = self.cx.function.regs.len();
+    }
+
+    #[inline]
+    pub(super) fn begin_rule(&mut self, rule: RuleId, folded_load: Option<Operand>) {
+        self.template.rule = rule.into();
+        if let (None, Some(load)) = (self.template.access.expand(), folded_load) {
+            self.template.access =
+                self.function().def_of(load).map_or(None.into(), |def| def.access);
+        }
+    }
+
+    /// Adds a memory operand, for [`Emission::access`].
+    pub fn add_access(&mut self, access: MemoryAccess) -> Access {
+        self.cx.function.accesses.push(access)
+    }
+
+    /// Builds an instruction and returns its first result. Sources with defaults may be left out,
+    /// and an immediate will do for any value.
+    #[inline]
+    pub fn build(&mut self, emission: Emission, sources: &[Operand]) -> Operand {
+        self.build_named(emission, sources, &[])
+    }
+
+    #[doc(hidden)]
+    pub fn build_named(
+        &mut self,
+        emission: Emission,
+        given: &[Operand],
+        named: &[(usize, Operand)],
+    ) -> Operand {
+        let (subtarget, opcode) = (self.subtarget(), emission.opcode);
+        let def = subtarget.def(opcode);
+        let mut sources = SmallVec::<[Operand; 8]>::from_slice(given);
+        let left_out = def.sources.iter().skip(given.len()).filter(|source| !source.ty.repeated);
+        sources.extend(left_out.map(|source| source.default.map_or(Operand::NONE, Operand::from)));
+        for &(index, value) in named {
+            sources[index] = value;
+        }
+        let mut uniform = !subtarget.is(opcode, source_of_divergence);
+        for index in 0..sources.len() {
+            let source = sources[index];
+            if source.reg().is_none() || !source.sub.is_whole() {
+                sources[index] = self.prepare_source(&emission, def, &sources, index);
+            }
+            sources[index].flags -= OperandFlags::KILLED;
+            uniform &= self.is_uniform(source);
+        }
+        uniform |= subtarget.is(opcode, always_uniform);
+
+        let mut results = SmallVec::<[Operand; 2]>::new();
+        for index in 0..self.result_count(&emission, def, &sources) {
+            let (ty, bank) = self.result_shape(&emission, def, &sources, index);
+            let reg = self.cx.function.add_reg(ty, bank);
+            self.cx.function.regs[reg].uniform =
+                uniform || subtarget.storage(bank) == Storage::Shared;
+            let is_early = def.result_type(index).is_some_and(|ty| ty.early_clobber);
+            let flags = if is_early { OperandFlags::EARLY_CLOBBER } else { OperandFlags::empty() };
+            results.push(Operand::from(reg).flagged(flags));
+        }
+        let first = results.first().map_or(Operand::NONE, |first| first.plain());
+        if let Some(first) = results.first_mut() {
+            first.modifiers = emission.modifiers;
+        }
+        self.insert(self.header_for(&emission), &results, &sources);
+        first
+    }
+
+    /// Builds an instruction exactly as given.
+    #[inline]
+    pub fn insert(&mut self, header: InstHeader, results: &[Operand], sources: &[Operand]) -> Inst {
+        let inst = self.cx.function.create(header, results, sources);
+        self.built.push(inst);
+        inst
+    }
+
+    /// The header of a new instruction: the root's place and origin, and those of its flags that
+    /// hold for anything.
+    #[inline]
+    pub fn header_for(&self, emission: &Emission) -> InstHeader {
+        let is = |properties| self.subtarget().is(emission.opcode, properties);
+        let mut flags = emission.flags | self.template.flags & InstFlags::PLACEMENT;
+        if is(reads_mode) && !is(generic) {
+            flags |= InstFlags::NOFPEXCEPT;
+        }
+        let access = match emission.access {
+            Some(access) => access.into(),
+            None if is(loads.and(stores)) => self.template.access,
+            None => PackedOption::default(),
+        };
+        InstHeader {
+            opcode: emission.opcode,
+            form: Default::default(),
+            flags,
+            access,
+            ..self.template
+        }
+    }
+
+    /// Resolves a part of a register, and puts an immediate in a register where no encoding
+    /// exists that could hold it.
+    fn prepare_source(
+        &mut self,
+        emission: &Emission,
+        def: &OpcodeDef,
+        sources: &[Operand],
+        index: usize,
+    ) -> Operand {
+        let (mut source, opcode) = (sources[index], emission.opcode);
+        let is_move = matches!(opcode, COPY | REG_SEQUENCE | INSERT_SUBREG);
+        let declared =
+            def.source_type(index).filter(|ty| is_move || ty.class == OperandClass::Value);
+        let Some(declared) = declared else { return source };
+        let part_bits = source.sub.bits();
+        if let (Some(_), Some(reader)) = (source.reg(), self.reader(opcode)) {
+            source = self.resolve(source, reader);
+            source = self.constant(source).map_or(source, Operand::from);
+        }
+        let Some(value) = source.imm() else { return source };
+        if def.format.execution != Execution::ByBank {
+            return source.reading(sign_extend(value, declared.bits.into()).into());
+        }
+        let ty = match sources.get(index + 1).map(|next| next.kind()) {
+            _ if part_bits != 0 => Type::scalar(part_bits),
+            Some(OperandKind::SubReg(place)) => Type::scalar(place.bits()),
+            _ => self.constant_type(emission, def, sources, declared),
+        };
+        let is_local = is_move || ty.bits() == 1;
+        let bank =
+            if is_local { self.result_shape(emission, def, sources, 0).1 } else { CONSTANT_BANK };
+        self.constant_in(ty, bank, value)
+    }
+
+    fn constant_type(
+        &self,
+        emission: &Emission,
+        def: &OpcodeDef,
+        sources: &[Operand],
+        declared: &OperandType,
+    ) -> Type {
+        let like_result =
+            def.results.first().is_some_and(|result| result.variable == declared.variable);
+        match self.type_of_variable(def, sources, declared) {
+            Some(ty) => ty,
+            None if declared.bits != 0 => Type::scalar(declared.bits.into()),
+            None if like_result => self.result_shape(emission, def, sources, 0).0,
+            None => Type::scalar(32),
+        }
+    }
+
+    /// The type of a register among `sources` that is declared with the same variable as `like`.
+    fn type_of_variable(
+        &self,
+        def: &OpcodeDef,
+        sources: &[Operand],
+        like: &OperandType,
+    ) -> Option<Type> {
+        let variable = like.variable?;
+        let is_alike =
+            |index| def.source_type(index).is_some_and(|ty| ty.variable == Some(variable));
+        let mut alike = sources.iter().enumerate().filter(|&(index, _)| is_alike(index));
+        alike.find_map(|(_, &source)| source.reg().map(|_| self.ty(source)))
+    }
+
+    #[inline]
+    fn result_count(&self, emission: &Emission, def: &OpcodeDef, sources: &[Operand]) -> usize {
+        match sources {
+            &[whole] if emission.opcode == G_UNMERGE_VALUES => {
+                (self.bits(whole) / self.result_shape(emission, def, sources, 0).0.bits().max(1))
+                    as usize
+            }
+            _ => def.results.len(),
+        }
+    }
+
+    /// What the rule says, or else the declaration, or else the root.
+    #[inline]
+    fn result_shape(
+        &self,
+        emission: &Emission,
+        def: &OpcodeDef,
+        sources: &[Operand],
+        index: usize,
+    ) -> (Type, Bank) {
+        let Some(declared) = def.result_type(index) else { return (Type::NONE, CONSTANT_BANK) };
+        let at = if declared.repeated { 0 } else { index.min(1) };
+        let of_root = || self.root().result(at);
+        let ty = match emission.types[at] {
+            Type::NONE if declared.bits != 0 => Type::scalar(declared.bits.into()),
+            Type::NONE => self.type_of_variable(def, sources, declared).unwrap_or_else(|| {
+                Some(self.ty(of_root()))
+                    .filter(|&ty| ty != Type::NONE)
+                    .unwrap_or(Type::scalar(self.bits(of_root())))
+            }),
+            ty => ty,
+        };
+        let bank = match (emission.banks[at], def.result_bank(index)) {
+            (Bank::NONE, Bank::NONE) => self.bank(of_root()),
+            (Bank::NONE, bank) | (bank, _) => bank,
+        };
+        (ty, bank)
+    }
+
+    /// A register that holds a constant.
+    pub fn constant_in(&mut self, ty: Type, bank: Bank, value: i64) -> Operand {
+        let emission = Emission::of(G_CONSTANT).result(ty).result(bank);
+        self.build(emission, &[sign_extend(value, ty.bits()).into()])
+    }
+
+    /// `value` in another bank, with its modifiers.
+    pub fn copy_to(&mut self, bank: Bank, value: Operand) -> Operand {
+        let ty = Some(self.ty(value)).filter(|&ty| ty != Type::NONE);
+        let emission = Emission::of(COPY).result(ty.unwrap_or(Type::scalar(self.bits(value))));
+        value.reading(self.build(emission.result(bank), &[value.plain()]))
+    }
+
+    /// Narrows the class of a whole virtual register to fit `class`, if that can be done.
+    #[inline]
+    pub fn constrain(&mut self, value: Operand, class: RegClass) -> bool {
+        let Some(reg) = value.reg().filter(|_| value.sub.is_whole()) else { return false };
+        let info = &mut self.cx.function.regs[reg];
+        let common = match info.class {
+            RegClass::NONE => Some(class),
+            present => self.cx.subtarget.registers.common_class(present, class),
+        };
+        info.class = common.unwrap_or(info.class);
+        common.is_some()
+    }
+
+    /// The results of the instruction that defines `first`.
+    pub fn results_beside<const N: usize>(&self, first: Operand) -> [Operand; N] {
+        let def = self.function().def_of(first);
+        std::array::from_fn(|index| def.map_or(Operand::NONE, |def| def.result(index)))
+    }
+
+    /// Makes `values` the root's results, and erases the root with all that only it used.
+    #[inline]
+    pub fn replace_root(&mut self, values: impl Replacement) {
+        values.with_values(|values| self.replace_root_with(values));
+    }
+
+    fn replace_root_with(&mut self, values: &[Operand]) {
+        match (self.root().results(), values) {
+            (&[result], &[value]) => self.define(result, value),
+            (results, _) => {
+                let results = SmallVec::<[Operand; 4]>::from_slice(results);
+                let values: SmallVec<[Operand; 4]> = match values {
+                    &[first] => self.function().def_of(first).map_or(values, |def| def.results()),
+                    _ => values,
+                }
+                .iter()
+                .map(|value| value.plain())
+                .collect();
+                for (&result, &value) in results.iter().zip(&values) {
+                    self.define(result, value);
+                }
+            }
+        }
+        self.erase(self.cx.root);
+    }
+
+    /// Lets the instruction that computes `value` write `result` where it can, and copies otherwise.
+    #[inline]
+    fn define(&mut self, result: Operand, value: Operand) {
+        let value = match value.imm() {
+            Some(constant) => self.constant_in(self.ty(result), self.bank(result), constant),
+            None => value,
+        };
+        let Some((def, index)) = self.redirectable(result, value) else {
+            self.insert(self.header_for(&Emission::of(COPY)), &[result], &[value]);
+            return;
+        };
+        let function = &mut *self.cx.function;
+        let redirected = function.inst(def).results()[index].reading(result);
+        function.set_operand(def, index, redirected);
+        // Fast-math flags speak of an operation's operands too, so they fit no other generic one.
+        let header = function.header_mut(def);
+        if header.opcode == self.template.opcode
+            || self.cx.subtarget.is(header.opcode, reads_mode)
+                && !self.cx.subtarget.is(header.opcode, generic)
+        {
+            header.flags |= self.template.flags & InstFlags::FAST_MATH;
+        }
+    }
+
+    #[inline]
+    fn redirectable(&self, result: Operand, value: Operand) -> Option<(Inst, usize)> {
+        let is_fresh = value.reg()?.index() >= self.first_temporary && value.sub.is_whole();
+        let def = self.function().def_of(value).filter(|_| is_fresh && self.uses(value) == 0)?;
+        let (subtarget, function) = (self.subtarget(), self.function());
+        let fits = if result.reg().is_none() {
+            subtarget.is(def.opcode, calls)
+        } else if subtarget.is(def.opcode, generic) {
+            self.ty(result) == self.ty(value)
+        } else {
+            subtarget.register_bits(function, result) == subtarget.register_bits(function, value)
+        };
+        (fits && self.bank(result) == self.bank(value))
+            .then_some((def.id, def.result_index(value)?))
+    }
+}

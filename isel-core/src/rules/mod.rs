@@ -1,0 +1,32 @@
+//! Rules, from the data that `patterns!` writes to the engine that applies them.
+//!
+//! | File | Its job |
+//! |---|---|
+//! | `rule`, `pattern` | A rule as constant data |
+//! | `variant` | The normal form: a list of tests for each order of commutative operands |
+//! | `ranking` | Which rule is tried first |
+//! | `table` | The decision table for one CPU, and its matcher |
+//! | `context` | What matchers and guards can see |
+//! | `emitter` | What right sides build with |
+//! | `copies` | Reading through copies, and through the parts of wide values |
+//! | `walk` | Visiting a function's instructions while they are being replaced |
+
+mod context;
+mod copies;
+mod emission;
+mod emitter;
+mod pattern;
+mod probe;
+mod ranking;
+mod rule;
+mod table;
+mod variant;
+mod walk;
+
+pub use context::Context;
+pub use emission::{Emission, Replacement, ResultShape, operand, spread};
+pub use emitter::Emitter;
+pub use pattern::{ComplexPattern, Constraint, Fragment, MemoryBits, Pattern, constraints};
+pub use rule::{Location, Miss, Rewrite, Rule, RuleSet};
+pub use table::{LinkError, Table};
+pub use walk::{Direction, Endless};

@@ -1,0 +1,109 @@
+//! The questions that the table asks of an instruction. Each has a number for an answer.
+
+use super::Context;
+use crate::isa::{Form, Opcode};
+use crate::mir::{InstRef, Modifiers, Operand, sign_extend};
+
+/// The way from the root to an operand: a source of the root, then a source of its definition,
+/// and so on. Each step is four bits, the first lowest. No step at all is the root's result.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Path(u32);
+
+impl Path {
+    pub const ROOT: Self = Self(0);
+    pub const MAX_DEPTH: u32 = 8;
+    pub const MAX_SOURCES: usize = 15;
+
+    pub fn depth(self) -> u32 {
+        (u32::BITS - self.0.leading_zeros()).div_ceil(4)
+    }
+
+    /// The path to a source of this operand's definition, if that is within the limits.
+    pub fn source(self, index: usize) -> Option<Self> {
+        (self.depth() < Self::MAX_DEPTH && index < Self::MAX_SOURCES)
+            .then(|| Self(self.0 | (index as u32 + 1) << (4 * self.depth())))
+    }
+}
+
+/// A question about the operand at some path.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Key {
+    Bank,
+    Bits,
+    Type,
+    MemoryBits,
+    Immediate,
+    /// Which result of which opcode it is, if the root may take that instruction's place.
+    Producer,
+    SourceCount,
+    SingleUse,
+    Uniform,
+    IsConstant,
+    Equals(i64),
+    SameAs(Path),
+}
+
+/// The answer where the question does not apply.
+const NO_ANSWER: i64 = i64::MIN;
+
+pub fn producer(opcode: Opcode, result: usize) -> i64 {
+    (opcode.index() | result << 16) as i64
+}
+
+/// Whether a pattern says all that the instruction does.
+#[inline]
+pub fn is_plain(inst: InstRef) -> bool {
+    inst.form == Form::DEFAULT
+        && inst.results().first().is_none_or(|result| result.modifiers == Modifiers::NONE)
+}
+
+impl Context<'_> {
+    #[inline]
+    pub(super) fn operand_at(&self, Path(mut steps): Path) -> Operand {
+        let mut inst = self.root();
+        if steps == 0 {
+            return inst.result(0);
+        }
+        loop {
+            let operand = inst.source((steps & 15) as usize - 1);
+            steps >>= 4;
+            if steps == 0 {
+                return operand;
+            }
+            let Some(def) = self.function().def_of(operand) else { return Operand::NONE };
+            inst = def;
+        }
+    }
+
+    #[inline]
+    pub(super) fn probe(&self, path: Path, key: Key) -> i64 {
+        let value = self.operand_at(path);
+        let inst =
+            || if path == Path::ROOT { Some(self.root()) } else { self.function().def_of(value) };
+        let answer = match key {
+            Key::Bank => Some(self.bank(value).0.into()),
+            Key::Type => Some(self.ty(value).key().into()),
+            Key::Bits => Some(self.bits(value).into()),
+            Key::MemoryBits => {
+                inst().and_then(InstRef::memory).map(|memory| memory.ty.bits().into())
+            }
+            Key::Immediate => value.imm(),
+            Key::Producer => self
+                .def(value)
+                .filter(|&def| is_plain(def))
+                .and_then(|def| Some(producer(def.opcode, def.result_index(value)?))),
+            Key::SourceCount => inst().map(|inst| inst.sources().len() as i64),
+            Key::SingleUse => Some(self.has_one_use(value).into()),
+            Key::Uniform => Some(self.is_uniform(value).into()),
+            Key::IsConstant => Some(self.constant(value).is_some().into()),
+            Key::Equals(wanted) => self.constant(value).map(|found| {
+                // An immediate has no type, and a rule writes a 32-bit mask without a sign.
+                let is_word = value.imm().is_some() && u32::try_from(wanted).is_ok();
+                let bits = if is_word { 32 } else { self.bits(value) };
+                (found == wanted || found == sign_extend(wanted, bits)).into()
+            }),
+            Key::SameAs(other) => Some(self.is_same(value, self.operand_at(other)).into()),
+        };
+        answer.unwrap_or(NO_ANSWER)
+    }
+}

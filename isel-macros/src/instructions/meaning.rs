@@ -1,0 +1,108 @@
+//! The meaning language: calls of primitives over sources, `let` names and integers.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::{quote, quote_spanned};
+use syn::parse::{ParseStream, Parser};
+use syn::punctuated::Punctuated;
+use syn::spanned::Spanned;
+use syn::{Attribute, Expr, Pat, Stmt, Token, Visibility, parenthesized};
+
+/// Lowers `body` to an `isel_core::eval::Meaning`.
+pub fn lower(sources: &[Ident], body: &Expr) -> syn::Result<TokenStream> {
+    let mut scope = Scope { sources, locals: Vec::new() };
+    let mut steps = Vec::new();
+    let mut value = Some(body);
+    if let Expr::Block(block) = body {
+        value = None;
+        for statement in &block.block.stmts {
+            let (name, expr) = match statement {
+                Stmt::Expr(last, None) => {
+                    value = Some(last);
+                    continue;
+                }
+                Stmt::Expr(effect, Some(_)) => (None, effect),
+                Stmt::Local(syn::Local { pat: Pat::Ident(name), init: Some(init), .. }) => {
+                    (Some(name.ident.clone()), &*init.expr)
+                }
+                other => return Err(syn::Error::new_spanned(other, "expected `let name = ..;`")),
+            };
+            steps.push(scope.lower(expr)?);
+            scope.locals.push(name);
+        }
+    }
+    let results = match value {
+        Some(Expr::Tuple(tuple)) => scope.lower_all(&tuple.elems)?,
+        Some(single) => vec![scope.lower(single)?],
+        None => Vec::new(),
+    };
+    Ok(quote!(::isel_core::eval::Meaning { steps: &[#(#steps),*], results: &[#(#results),*] }))
+}
+
+struct Scope<'a> {
+    sources: &'a [Ident],
+    locals: Vec<Option<Ident>>,
+}
+
+impl Scope<'_> {
+    fn lower_all(&self, exprs: &Punctuated<Expr, Token![,]>) -> syn::Result<Vec<TokenStream>> {
+        exprs.iter().map(|expr| self.lower(expr)).collect()
+    }
+
+    fn lower(&self, expr: &Expr) -> syn::Result<TokenStream> {
+        let node = quote!(::isel_core::eval::Expr);
+        let name = if let Expr::Path(path) = expr { path.path.get_ident() } else { None };
+        if let Some(name) = name {
+            if let Some(index) = self.locals.iter().rposition(|local| local.as_ref() == Some(name))
+            {
+                return Ok(quote!(#node::Local(#index as u8)));
+            }
+            if let Some(index) = self.sources.iter().position(|source| source == name) {
+                return Ok(quote!(#node::Source(#index as u8)));
+            }
+        }
+        Ok(match expr {
+            Expr::Call(call) => {
+                let (primitive, arguments) = (&call.func, self.lower_all(&call.args)?);
+                let count = arguments.len();
+                quote_spanned!(call.span()=> #node::apply(&#primitive, #count, &[#(#arguments),*]))
+            }
+            Expr::Paren(inner) => self.lower(&inner.expr)?,
+            constant => {
+                quote!(#node::Literal({ let value: i128 = (#constant) as _; value as i64 }))
+            }
+        })
+    }
+}
+
+/// `pub fn name(a, b) = meaning;`, any number of times.
+pub fn expand_definitions(input: TokenStream) -> syn::Result<TokenStream> {
+    let all = |input: ParseStream| {
+        let mut output = TokenStream::new();
+        while !input.is_empty() {
+            output.extend(expand_definition(input)?);
+        }
+        Ok(output)
+    };
+    all.parse2(input)
+}
+
+fn expand_definition(input: ParseStream) -> syn::Result<TokenStream> {
+    let docs = Attribute::parse_outer(input)?;
+    let visibility: Visibility = input.parse()?;
+    input.parse::<Token![fn]>()?;
+    let name: Ident = input.parse()?;
+    let list;
+    parenthesized!(list in input);
+    let parameters: Vec<_> =
+        Punctuated::<Ident, Token![,]>::parse_terminated(&list)?.into_iter().collect();
+    input.parse::<Token![=]>()?;
+    let meaning = lower(&parameters, &input.parse()?)?;
+    input.parse::<Token![;]>()?;
+    let (text, arity) = (name.to_string(), parameters.len());
+    Ok(quote! {
+        #(#docs)*
+        #[allow(non_upper_case_globals)]
+        #visibility const #name: ::isel_core::eval::Primitive =
+            ::isel_core::eval::Primitive::composed(#text, #arity, #meaning);
+    })
+}

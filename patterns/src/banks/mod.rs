@@ -1,0 +1,7 @@
+//! Bank assignment, and the lowering that banks force.
+
+use isel_core::pipeline::{Pipeline, Stage};
+
+pub(crate) fn add(pipeline: Pipeline) -> Pipeline {
+    pipeline.with_rules(Stage::Banks, &[])
+}

@@ -1,0 +1,10 @@
+//! Simplifications of generic code, before it is selected.
+
+pub mod float;
+pub mod integer;
+
+use isel_core::pipeline::{Pipeline, Stage};
+
+pub(crate) fn add(pipeline: Pipeline) -> Pipeline {
+    pipeline.with_rules(Stage::Combine, &[integer::SETS, float::SETS].concat())
+}

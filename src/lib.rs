@@ -1,0 +1,3 @@
+//! An instruction selector for AMDGPU that reads and writes LLVM's MIR.
+
+pub use patterns::pipeline;

@@ -1,0 +1,3 @@
+//! The `isel` command.
+
+fn main() {}
