@@ -70,3 +70,10 @@ pub const fake16: Properties = Properties::of_target(5);
 
 /// It rounds as the mode says, and its result is canonical.
 pub const float_arithmetic: Properties = reads_mode.and(quiets_nans).and(flushes_denormals);
+
+/// It reads `exec`, although it is a scalar instruction.
+pub const reads_exec: Properties = Properties::of_target(28);
+/// It changes which lanes are active.
+pub const writes_exec: Properties = Properties::of_target(29);
+/// It leaves nothing of use in `scc`.
+pub const clobbers_scc: Properties = Properties::of_target(30);

@@ -11,7 +11,10 @@ use crate::registers::{Sgpr, Vcc, Vgpr};
 
 pub fn repair(emit: &mut Emitter, inst: Inst) {
     let def = emit.subtarget().def(emit.function().inst(inst).opcode);
-    if def.format.execution == Execution::ByBank {
+    let root = emit.function().inst(inst);
+    let is_constant = root.source(0).imm().is_some()
+        && emit.subtarget().is(root.opcode, isel_core::isa::attributes::moves_immediate);
+    if def.format.execution == Execution::ByBank || is_constant {
         return;
     }
     let is_valu = matches!(def.format, Vop1 | Vop2 | Vopc | Vop3 | Vop3p | Mix);

@@ -7,7 +7,7 @@ use isel_core::mir::Modifiers;
 use crate::features::has_true16;
 use crate::formats::*;
 use crate::modifiers::*;
-use crate::registers::{EXEC, MODE, Vcc};
+use crate::registers::{EXEC, MODE, SCC, Vcc};
 
 /// A codec for a word whose bits 1, 2, 4 and 8 are these modifiers, with `$inverted` flipped.
 macro_rules! word {
@@ -43,13 +43,23 @@ pub fn spellings(subtarget: &Subtarget, opcode: Opcode) -> Vec<Spelling> {
     ];
     let mode = mode.into_iter().flatten();
     vec![match def.format {
-        Salu | ScalarPlain => plain().then(mode),
+        Salu | ScalarPlain => plain().then(mode).then(wave_state(subtarget, opcode)),
         VectorPlain => plain().then(mode).then([Slot::Reads(EXEC)]),
         Smem | Flat | Global | Scratch | Buffer | Ds => {
             super::memory_spelling::spelling(subtarget, opcode)
         }
         _ => wide(subtarget, opcode).then([Slot::Reads(EXEC)]),
     }]
+}
+
+/// What the pseudos of control flow read and write beside their operands.
+fn wave_state(subtarget: &Subtarget, opcode: Opcode) -> impl Iterator<Item = Slot> {
+    let slots = [
+        (writes_exec, Slot::Writes(EXEC)),
+        (clobbers_scc, Slot::Clobbers(SCC)),
+        (reads_exec, Slot::Reads(EXEC)),
+    ];
+    slots.into_iter().filter(move |&(property, _)| subtarget.is(opcode, property)).map(|row| row.1)
 }
 
 /// The 64-bit encoding of vector arithmetic.

@@ -1,4 +1,4 @@
-//! Moves, and the selects and lane reads that act as moves.
+//! Moves, and the lane read that acts as one.
 
 use isel_core::generic::GENERIC;
 
@@ -10,6 +10,16 @@ instructions! {
 
     S_MOV_B32: Salu(src0: b32) -> b32, moves_immediate;
     S_MOV_B64: Salu(src0: b64) -> b64, moves_immediate;
+    S_MOV_MASK: Salu(src0: lane_mask) -> lane_mask, moves_immediate,
+        spelled("S_MOV_B32") if wave32, spelled("S_MOV_B64") if !wave32;
+    S_CSELECT_MASK: Salu(if_true: lane_mask, if_false: lane_mask, condition: scc) -> lane_mask,
+        spelled("S_CSELECT_B32") if wave32, spelled("S_CSELECT_B64") if !wave32;
+    S_AND_MASK: Salu(src0: lane_mask, src1: lane_mask) -> (lane_mask, scc), commutative,
+        spelled("S_AND_B32") if wave32, spelled("S_AND_B64") if !wave32;
+    /// Any 64-bit constant. It becomes one move or two after register allocation.
+    S_MOV_B64_IMM_PSEUDO: ScalarPlain(src0: b64) -> b64, moves_immediate;
     V_MOV_B32: Vop1(src0: b32) -> b32, moves_immediate;
+    /// The same for a pair of vector registers.
+    V_MOV_B64_PSEUDO: VectorPlain(src0: b64) -> b64, moves_immediate;
     V_READFIRSTLANE_B32: VectorPlain(src0: b32) -> b32.in_bank(Sgpr), convergent, always_uniform;
 }

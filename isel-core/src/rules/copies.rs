@@ -6,8 +6,8 @@
 
 use super::Context;
 use crate::generic::{
-    COPY, G_BITCAST, G_BUILD_VECTOR, G_CONCAT_VECTORS, G_INTTOPTR, G_MERGE_VALUES, G_PTRTOINT,
-    G_UNMERGE_VALUES, PHI, REG_SEQUENCE,
+    COPY, G_BITCAST, G_BUILD_VECTOR, G_CONCAT_VECTORS, G_INTTOPTR, G_MERGE_VALUES, G_PHI,
+    G_PTRTOINT, G_UNMERGE_VALUES, PHI, REG_SEQUENCE,
 };
 use crate::isa::Opcode;
 use crate::isa::attributes::{debug_info, generic, opaque};
@@ -21,6 +21,8 @@ const MAX_STEPS: usize = 8;
 pub(super) enum Reader {
     /// The same type, from any bank that it can read.
     Generic,
+    /// The same type and bank. A phi's move happens in another block, where it would stay a move.
+    Phi,
     /// The same size, from any bank that it can read.
     Move,
     /// The same size, bank and class.
@@ -31,15 +33,16 @@ impl Context<'_> {
     /// How `opcode` reads its sources, unless they must stay as they are.
     #[inline]
     pub(super) fn reader(&self, opcode: Opcode) -> Option<Reader> {
-        let is_move = matches!(opcode, COPY | PHI | REG_SEQUENCE);
+        let is_move = matches!(opcode, COPY | REG_SEQUENCE);
         let is_selected = self.function.progress == Progress::Selected;
-        if self.subtarget.is(opcode, generic.and(debug_info)) || is_move && !is_selected {
+        if opcode == G_PHI || opcode == PHI && !is_selected {
+            Some(Reader::Phi)
+        } else if self.subtarget.is(opcode, generic.and(debug_info)) || is_move && !is_selected {
             Some(Reader::Generic)
         } else if self.subtarget.is(opcode, opaque) {
             None
         } else {
-            // A phi's move happens in another block, where its bank was chosen with care.
-            Some(if is_move && opcode != PHI { Reader::Move } else { Reader::Selected })
+            Some(if is_move { Reader::Move } else { Reader::Selected })
         }
     }
 
@@ -59,7 +62,7 @@ impl Context<'_> {
         }
         let bank = self.bank(value);
         let other_banks = match self.subtarget.bank_def(bank) {
-            Some(def) if reader != Reader::Selected => def.also_reads,
+            Some(def) if matches!(reader, Reader::Generic | Reader::Move) => def.also_reads,
             _ => &[],
         };
         let chain = std::iter::successors(Some(first), |&earlier| self.step_back(earlier));
@@ -82,7 +85,7 @@ impl Context<'_> {
                 && !value.flags.contains(OperandFlags::DEBUG);
         is_nameable
             && match reader {
-                Reader::Generic => self.ty(earlier) == self.ty(value),
+                Reader::Generic | Reader::Phi => self.ty(earlier) == self.ty(value),
                 Reader::Move => size(earlier) == size(value),
                 Reader::Selected => {
                     let is_free = class(value) == Some(RegClass::NONE) || !value.sub.is_whole();

@@ -1,0 +1,20 @@
+//! Branches, and the intrinsics of structured control flow.
+
+use amdgpu_target::prelude::*;
+
+use super::masks::active_part;
+
+patterns! {
+    pub BRANCHES for Amdgpu;
+
+    rule jump { G_BR(to) => S_BRANCH(to) }
+    rule scalar_branch { G_BRCOND(condition: s32 + Sgpr, to) => S_CBRANCH_SCC1(to, condition) }
+    rule narrow_scalar_branch {
+        G_BRCOND(condition: s1 + Sgpr, to) => S_CBRANCH_SCC1(to, G_ZEXT::<s32, Sgpr>(condition))
+    }
+    /// A branch on lanes that disagree has become an `SI_IF` long before.
+    rule mask_branch { G_BRCOND(mask: s1 + Vcc, to) => S_CBRANCH_VCCNZ(to, active_part(emit, mask)) }
+
+    rule if_break { AMDGCN_IF_BREAK(condition, left) => SI_IF_BREAK(condition, left) }
+    rule end_cf { AMDGCN_END_CF(waiting) => SI_END_CF(waiting) }
+}
