@@ -3,7 +3,7 @@
 use isel_core::isa::{
     Cpu, FeatureSet, InstructionSet, Opcode, Registers, Spelling, Subtarget, Target,
 };
-use isel_core::mir::Inst;
+use isel_core::mir::{AddressSpace, Inst};
 use isel_core::rules::Emitter;
 
 use crate::registers::AmdgpuRegisters;
@@ -40,6 +40,10 @@ impl Target for Amdgpu {
 
     fn unclobbered_flag(&self) -> Option<&'static str> {
         Some("\"amdgpu-noclobber\"")
+    }
+
+    fn is_per_lane(&self, space: AddressSpace) -> bool {
+        matches!(space, crate::spaces::PRIVATE | crate::spaces::FLAT)
     }
 
     fn repair(&self, emit: &mut Emitter, inst: Inst) {

@@ -12,6 +12,7 @@ const code_address: OperandType = b64.in_class(class(Family::ScalarNoExec, 64));
 
 /// What the pseudos that switch lanes on and off have in common.
 const switches_lanes: Properties = writes_exec.and(reads_exec).and(clobbers_scc).and(side_effects);
+const parts_lanes: Properties = switches_lanes.and(terminator).and(source_of_divergence);
 const leaves_function: Properties = terminator.and(no_fallthrough);
 
 instructions! {
@@ -26,13 +27,13 @@ instructions! {
     S_CBRANCH_EXECNZ: ScalarPlain(to: block), terminator, reads_exec;
 
     /// Switches off the lanes where the condition is false, and gives those.
-    SI_IF: ScalarPlain(condition: lane_mask, if_none: block) -> lane_set, terminator, switches_lanes;
+    SI_IF: ScalarPlain(condition: lane_mask, if_none: block) -> lane_set, parts_lanes;
     /// Exchanges the active lanes for those that `SI_IF` switched off, and gives the former.
-    SI_ELSE: ScalarPlain(waiting: lane_set, if_none: block) -> lane_set, terminator, switches_lanes;
+    SI_ELSE: ScalarPlain(waiting: lane_set, if_none: block) -> lane_set, parts_lanes;
     /// Adds the active lanes where the condition holds to those that have left a loop.
     SI_IF_BREAK: ScalarPlain(condition: lane_mask, left: lane_set) -> lane_set, convergent, clobbers_scc;
     /// Switches off the lanes that have left, and repeats the loop while any other remains.
-    SI_LOOP: ScalarPlain(left: lane_set, header: block), terminator, switches_lanes;
+    SI_LOOP: ScalarPlain(left: lane_set, header: block), parts_lanes;
     /// Switches lanes on again.
     SI_END_CF: ScalarPlain(waiting: lane_set), switches_lanes;
     AMDGCN_IF_BREAK: Generic(condition: U, left: T) -> T, intrinsic("llvm.amdgcn.if.break");

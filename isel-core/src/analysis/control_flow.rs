@@ -5,6 +5,7 @@ use petgraph::Direction::Incoming;
 use petgraph::graph::{DiGraph, NodeIndex};
 
 use super::Cycles;
+use super::uniformity::Divergence;
 use crate::mir::{Block, Function};
 
 /// The shape of a function. It holds as long as no block or edge changes.
@@ -15,6 +16,8 @@ pub struct ControlFlow {
     pub order: Vec<Block>,
     /// Its cycles.
     pub cycles: Cycles,
+    /// What [`uniformity::analyse`](super::uniformity::analyse) found, once a selector has run it.
+    pub divergence: Divergence,
     visits: SecondaryMap<Block, Visit>,
 }
 
@@ -40,7 +43,8 @@ impl ControlFlow {
             }
         }
         let (order, visits) = (Vec::with_capacity(count), SecondaryMap::with_capacity(count));
-        let mut flow = Self { graph, order, cycles: Cycles::default(), visits };
+        let (cycles, divergence) = Default::default();
+        let mut flow = Self { graph, order, cycles, divergence, visits };
         let preorder = flow.search(function);
         flow.cycles = Cycles::new(&flow, &preorder);
         flow

@@ -117,6 +117,17 @@ impl Cycles {
         self.innermost(block).is_some_and(within)
     }
 
+    /// Whether a cycle has more than one entry.
+    pub fn is_irreducible(&self, cycle: Cycle) -> bool {
+        self.all[cycle].entries.len() > 1
+    }
+
+    /// The cycles that `from` is in and `to` is not, the innermost first.
+    pub fn left(&self, from: Block, to: Block) -> impl Iterator<Item = Cycle> {
+        std::iter::successors(self.innermost(from), |&cycle| self.all[cycle].parent)
+            .take_while(move |&cycle| !self.contains(cycle, to))
+    }
+
     /// Whether `to` is outside a cycle that `from` is in.
     #[inline]
     pub fn is_left(&self, from: Block, to: Block) -> bool {

@@ -1,7 +1,7 @@
 //! The interface between the framework and a target.
 
 use super::{Cpu, FeatureSet, InstructionSet, Opcode, Registers, Spelling, Subtarget};
-use crate::mir::Inst;
+use crate::mir::{AddressSpace, Inst};
 use crate::rules::Emitter;
 
 /// A machine: what it is, but not how to select for it. That is the job of rules.
@@ -33,6 +33,11 @@ pub trait Target: Sync {
     /// The target's word, in quotes, for [`UNCLOBBERED`](crate::mir::AccessFlags::UNCLOBBERED).
     fn unclobbered_flag(&self) -> Option<&'static str> {
         None
+    }
+
+    /// Whether lanes that load from the same address of this space can see different values.
+    fn is_per_lane(&self, _space: AddressSpace) -> bool {
+        false
     }
 
     /// Makes the sources of a selected instruction legal. What `emit` builds comes before it.

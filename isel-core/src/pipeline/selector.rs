@@ -63,8 +63,8 @@ impl Selector {
         }
         let needs_banks = function.progress == Progress::Legalized;
         let mut flow = timings.time(if needs_banks { Phase::Banks } else { Phase::Select }, || {
-            let flow = ControlFlow::new(function);
-            uniformity::analyse(function, &self.subtarget, &flow);
+            let mut flow = ControlFlow::new(function);
+            flow.divergence = uniformity::analyse(function, &self.subtarget, &flow);
             flow
         });
         if needs_banks {
