@@ -29,6 +29,7 @@ pub mod declare {
     pub use crate::isa::attributes::*;
     pub use crate::isa::operand_types::*;
     pub use crate::isa::{Execution, Format, OperandType, Properties};
+    pub use crate::mir::predicates::*;
     pub use isel_macros::{instructions, meanings};
 }
 

@@ -32,6 +32,19 @@ pub mod formats {
     pub const GenericFloat: Format = Format { properties: generic.and(reads_mode), ..Pseudo };
 }
 
+/// The flags that make a promise about integers, as numbers for meanings.
+mod flags {
+    use crate::mir::InstFlags;
+
+    pub const NUW: u32 = InstFlags::NUW.bits();
+    pub const NSW: u32 = InstFlags::NSW.bits();
+    pub const NUSW: u32 = InstFlags::NUSW.bits();
+    pub const EXACT: u32 = InstFlags::EXACT.bits();
+    pub const NNEG: u32 = InstFlags::NNEG.bits();
+    pub const DISJOINT: u32 = InstFlags::DISJOINT.bits();
+    pub const SAMESIGN: u32 = InstFlags::SAMESIGN.bits();
+}
+
 use crate::isa::{InstructionSet, OpcodeDef};
 
 /// The shared sets, in the order of their numbers.

@@ -1,5 +1,6 @@
 //! Copies, phis, constants, branches, and the putting together and taking apart of values.
 
+use super::flags::{NNEG, NSW, NUW};
 use super::{Generic, Pseudo};
 use crate::declare::*;
 
@@ -15,47 +16,69 @@ instructions! {
     COPY: Pseudo(value: any_value) -> any_value;
     /// Takes a value and a block for each predecessor.
     PHI: Pseudo(incoming: anything.many()) -> any_value;
-    IMPLICIT_DEF: Pseudo() -> any_value;
+    IMPLICIT_DEF: Pseudo() -> any_value = undefined(result_bits());
     /// Takes a value and a subregister index for each part.
     REG_SEQUENCE: Pseudo(parts: anything.many()) -> any_value;
     INSERT_SUBREG: Pseudo(whole: any_value, part: any_value, index: anything) -> any_value;
     INLINEASM: Pseudo(operands: anything.many()), side_effects, source_of_divergence, opaque;
     for NAME in [LIFETIME_START, LIFETIME_END, FAKE_USE] {
-        NAME: Pseudo(operands: anything.many()), side_effects;
+        NAME: Pseudo(operands: anything.many()), side_effects = nothing();
     }
     for NAME in [DBG_VALUE, DBG_VALUE_LIST, DBG_INSTR_REF, DBG_PHI, DBG_LABEL] {
-        NAME: Pseudo(operands: anything.many()), debug_info;
+        NAME: Pseudo(operands: anything.many()), debug_info = nothing();
     }
 
     G_PHI: Generic(incoming: anything.many()) -> T;
-    G_IMPLICIT_DEF: Generic() -> T;
-    G_FREEZE: Generic(value: T) -> T;
+    G_IMPLICIT_DEF: Generic() -> T = undefined(result_bits());
+    /// Undefined bits stay so, since each run may freeze them to another value.
+    G_FREEZE: Generic(value: T) -> T = value;
     /// In memory the result can be any type of up to 64 bits, vectors included.
-    G_CONSTANT: Generic(value: integer_literal) -> T, moves_immediate;
-    G_FCONSTANT: Generic(value: float_literal) -> T, moves_immediate;
-    G_CONSTANT_FOLD_BARRIER: Generic(value: T) -> T;
-    G_FRAME_INDEX: Generic(object: anything) -> T;
-    G_GLOBAL_VALUE: Generic(global: anything) -> T;
-    G_ASSERT_ZEXT: Generic(value: T, bits: imm) -> T;
-    G_ASSERT_SEXT: Generic(value: T, bits: imm) -> T;
-    G_ASSERT_ALIGN: Generic(value: T, bytes: imm) -> T;
+    G_CONSTANT: Generic(value: integer_literal) -> T, moves_immediate = value;
+    G_FCONSTANT: Generic(value: float_literal) -> T, moves_immediate = value;
+    G_CONSTANT_FOLD_BARRIER: Generic(value: T) -> T = value;
+    G_FRAME_INDEX: Generic(object: anything) -> T = object;
+    G_GLOBAL_VALUE: Generic(global: anything) -> T = global;
+    for (NAME, EXTEND) in [(G_ASSERT_ZEXT, zext_in_place), (G_ASSERT_SEXT, sext_in_place)] {
+        NAME: Generic(value: T, bits: imm) -> T = each(poison_if(compare(NE, EXTEND(value, bits), value), value));
+    }
+    G_ASSERT_ALIGN: Generic(value: T, bytes: imm) -> T = poison_if(nonzero(and(value, sub(bytes, 1))), value);
 
-    for NAME in [G_BITCAST, G_INTTOPTR, G_PTRTOINT, G_TRUNC, G_ANYEXT, G_ZEXT, G_SEXT] {
-        NAME: Generic(value: U) -> T;
+    G_BITCAST: Generic(value: U) -> T = value;
+    for (NAME, RESIZE) in [
+        (G_INTTOPTR, zext), (G_PTRTOINT, zext), (G_TRUNC, flagged_trunc), (G_ANYEXT, anyext),
+        (G_ZEXT, flagged_zext), (G_SEXT, sext),
+    ] {
+        NAME: Generic(value: U) -> T = each(RESIZE(value, result_bits()));
     }
     for NAME in [G_MERGE_VALUES, G_BUILD_VECTOR, G_BUILD_VECTOR_TRUNC, G_CONCAT_VECTORS] {
-        NAME: Generic(parts: U.many()) -> T;
+        NAME: Generic(parts: U.many()) -> T = joined_sources();
     }
-    G_UNMERGE_VALUES: Generic(whole: U) -> T.many();
-    G_EXTRACT: Generic(whole: U, offset: imm) -> T;
-    G_INSERT: Generic(whole: T, part: U, offset: imm) -> T;
-    G_EXTRACT_VECTOR_ELT: Generic(vector: U, index: V) -> T;
-    G_INSERT_VECTOR_ELT: Generic(vector: T, element: U, index: V) -> T;
+    /// The results share out the one value that the meaning gives.
+    G_UNMERGE_VALUES: Generic(whole: U) -> T.many() = whole;
+    G_EXTRACT: Generic(whole: U, offset: imm) -> T = extract(whole, offset, result_bits());
+    G_INSERT: Generic(whole: T, part: U, offset: imm) -> T = insert(whole, part, offset);
+    G_EXTRACT_VECTOR_ELT: Generic(vector: U, index: V) -> T
+        = poison_if(is_past(vector, index), extract(vector, element_offset(vector, index), element_bits(vector)));
+    G_INSERT_VECTOR_ELT: Generic(vector: T, element: U, index: V) -> T = poison_if(
+        is_past(vector, index),
+        insert(vector, zext(element, element_bits(vector)), element_offset(vector, index)),
+    );
 
     /// Only the lowest bit of the condition counts, here and in `G_BRCOND`.
-    G_SELECT: Generic(condition: U, if_true: T, if_false: T) -> T;
-    G_BR: Generic(to: block), terminator, no_fallthrough;
-    G_BRCOND: Generic(condition: T, to: block), terminator;
-    G_TRAP: Generic(), side_effects;
-    G_DEBUGTRAP: Generic(), side_effects;
+    G_SELECT: Generic(condition: U, if_true: T, if_false: T) -> T = each(select(condition, if_true, if_false));
+    G_BR: Generic(to: block), terminator, no_fallthrough = jump(to);
+    G_BRCOND: Generic(condition: T, to: block), terminator = if condition { jump(to) };
+    G_TRAP: Generic(), side_effects = trap();
+    G_DEBUGTRAP: Generic(), side_effects = nothing();
+}
+
+meanings! {
+    fn flagged_trunc(value, bits) = promised(
+        NUW,
+        compare(NE, zext_in_place(value, bits), value),
+        promised(NSW, compare(NE, sext_in_place(value, bits), value), zext(value, bits)),
+    );
+    fn flagged_zext(value, bits) = promised(NNEG, sign_bit(value), zext(value, bits));
+    fn element_offset(vector, index) = mul(zext(index, 128), element_bits(vector));
+    fn is_past(vector, index) = compare(UGE, element_offset(vector, index), bits_of(vector));
 }

@@ -1,6 +1,7 @@
 //! The interface between the framework and a target.
 
 use super::{Cpu, FeatureSet, InstructionSet, Opcode, Registers, Spelling, Subtarget};
+use crate::eval::{Lane, Value};
 use crate::mir::{AddressSpace, Inst};
 use crate::rules::Emitter;
 
@@ -38,6 +39,20 @@ pub trait Target: Sync {
     /// Whether lanes that load from the same address of this space can see different values.
     fn is_per_lane(&self, _space: AddressSpace) -> bool {
         false
+    }
+
+    /// What the meaning of a selected instruction sees of the source at `index`: `raw` through
+    /// the operand's modifiers. `raw` is the whole register, or a literal for an immediate. The
+    /// answer is then cut to the declared size.
+    fn read_source(&self, _lane: &mut Lane, _index: usize, raw: Value) -> Value {
+        raw
+    }
+
+    /// What a selected instruction writes for the result at `index`: `value`, which has the
+    /// declared type, through the operand's modifiers. Bits of the register above the answer
+    /// become undefined.
+    fn write_result(&self, _lane: &mut Lane, _index: usize, value: Value) -> Value {
+        value
     }
 
     /// Makes the sources of a selected instruction legal. What `emit` builds comes before it.

@@ -1,4 +1,4 @@
-//! The meaning language: calls of primitives over sources, `let` names and integers.
+//! The meaning language: calls of primitives over sources, `let` names and numbers.
 
 use proc_macro2::{Ident, TokenStream};
 use quote::{quote, quote_spanned};
@@ -48,6 +48,14 @@ impl Scope<'_> {
         exprs.iter().map(|expr| self.lower(expr)).collect()
     }
 
+    fn branch(&self, block: &syn::Block) -> syn::Result<Vec<TokenStream>> {
+        let lower = |statement: &Stmt| match statement {
+            Stmt::Expr(expr, _) => self.lower(expr),
+            other => Err(syn::Error::new_spanned(other, "a `let` must stand before the `if`")),
+        };
+        block.stmts.iter().map(lower).collect()
+    }
+
     fn lower(&self, expr: &Expr) -> syn::Result<TokenStream> {
         let node = quote!(::isel_core::eval::Expr);
         let name = if let Expr::Path(path) = expr { path.path.get_ident() } else { None };
@@ -61,6 +69,21 @@ impl Scope<'_> {
             }
         }
         Ok(match expr {
+            Expr::Call(call) if is_named(&call.func, "has") => {
+                let feature = &call.args;
+                quote!(#node::Has(#feature))
+            }
+            Expr::If(choice) => {
+                let (condition, then) =
+                    (self.lower(&choice.cond)?, self.branch(&choice.then_branch)?);
+                let otherwise = match choice.else_branch.as_ref().map(|(_, branch)| &**branch) {
+                    Some(Expr::Block(block)) => self.branch(&block.block)?,
+                    Some(chained) => vec![self.lower(chained)?],
+                    None => Vec::new(),
+                };
+                quote!(#node::If(&#condition, &[#(#then),*], &[#(#otherwise),*]))
+            }
+            float if is_float(float) => quote!(#node::Float(#float)),
             Expr::Call(call) => {
                 let (primitive, arguments) = (&call.func, self.lower_all(&call.args)?);
                 let count = arguments.len();
@@ -68,9 +91,20 @@ impl Scope<'_> {
             }
             Expr::Paren(inner) => self.lower(&inner.expr)?,
             constant => {
-                quote!(#node::Literal({ let value: i128 = (#constant) as _; value as i64 }))
+                quote!(#node::Literal(const { let value: i128 = (#constant) as _; value as i64 }))
             }
         })
+    }
+}
+
+fn is_named(expr: &Expr, name: &str) -> bool {
+    matches!(expr, Expr::Path(path) if path.path.is_ident(name))
+}
+
+fn is_float(expr: &Expr) -> bool {
+    match expr {
+        Expr::Unary(negated) => is_float(&negated.expr),
+        _ => matches!(expr, Expr::Lit(syn::ExprLit { lit: syn::Lit::Float(_), .. })),
     }
 }
 

@@ -1,1 +1,0 @@
-//! The operations that meanings are written in.
