@@ -4,8 +4,13 @@ use isel_core::isa::{Cpu, FeatureSet};
 
 use crate::features::*;
 
-const GFX8: FeatureSet =
-    FeatureSet::EMPTY.with(&[has_sdwa]).with(&[has_mad_f32]).with(&[needs_m0_for_lds]);
+const GFX8: FeatureSet = FeatureSet::EMPTY
+    .with(&[has_sdwa])
+    .with(&[has_mad_f32])
+    .with(&[needs_m0_for_lds])
+    .with(&[checks_private_range, has_unpacked_d16]);
+
+const GFX801: FeatureSet = GFX8.with(&[has_xnack]);
 
 /// What every CPU has from gfx9 on, unless a later one takes it away.
 const GFX9: FeatureSet = GFX8
@@ -13,32 +18,56 @@ const GFX9: FeatureSet = GFX8
     .with(&[has_add_no_carry, has_three_operand_integer, has_scalar_mul_hi, has_scalar_pack])
     .with(&[has_packed_math, has_flushing_min_max])
     .with(&[has_global_instructions, has_d16_memory])
-    .without(&[needs_m0_for_lds]);
+    .without(&[needs_m0_for_lds])
+    .with(&[has_xnack, has_scalar_load_with_both_offsets])
+    .without(&[checks_private_range, has_unpacked_d16]);
 
 const GFX900: FeatureSet = GFX9.with(&[has_mad_mix]);
 
 const GFX904: FeatureSet = GFX9.with(&[has_fma_mix]);
 
-const GFX906: FeatureSet = GFX904.with(&[has_vector_xnor]).with(&[has_fmac_f32]);
+const GFX906: FeatureSet =
+    GFX904.with(&[has_vector_xnor]).with(&[has_fmac_f32]).with(&[has_sram_ecc]);
 
-const GFX90A: FeatureSet = GFX906.with(&[needs_aligned_vgprs]).with(&[has_packed_f32]);
+const GFX90A: FeatureSet = GFX906.with(&[needs_aligned_vgprs]).with(&[has_packed_f32]).with(&[
+    has_global_add_f32,
+    has_atomic_add_f64,
+    has_global_add_v2f16,
+    has_global_min_max_f64,
+]);
 
-const GFX942: FeatureSet =
-    GFX90A.with(&[has_lshl_add_u64]).without(&[has_mad_f32]).with(&[has_flat_scratch]);
+const GFX942: FeatureSet = GFX90A
+    .with(&[has_lshl_add_u64])
+    .without(&[has_mad_f32])
+    .with(&[has_flat_scratch])
+    .with(&[has_scratch_with_both_addresses, has_flat_add_f32, has_flat_add_v2f16]);
 
 const GFX1030: FeatureSet = GFX906
     .with(&[wave32, has_both_wave_sizes])
     .with(&[has_wide_constant_bus, has_vop3_literal])
     .with(&[has_xor3])
     .without(&[has_mad_f32])
-    .with(&[has_denorm_mode]);
+    .with(&[has_denorm_mode])
+    .with(&[has_short_flat_offsets, has_global_sub_clamp])
+    .with(&[has_global_min_max_f32, has_global_min_max_f64])
+    .without(&[has_xnack, has_sram_ecc]);
 
-const GFX1100: FeatureSet =
-    GFX1030.without(&[has_sdwa, has_full_sdwa]).with(&[has_true16]).with(&[has_flat_scratch]);
+const GFX1100: FeatureSet = GFX1030
+    .without(&[has_sdwa, has_full_sdwa])
+    .with(&[has_true16])
+    .with(&[has_flat_scratch])
+    .with(&[has_scratch_with_both_addresses, has_scratch_carry_bug, has_ds_cmpstore])
+    .with(&[has_global_add_f32, has_flat_add_f32])
+    .without(&[has_short_flat_offsets, has_global_min_max_f64]);
 
 const GFX1150: FeatureSet = GFX1100.with(&[has_scalar_float]);
 
-const GFX1200: FeatureSet = GFX1150.with(&[has_scalar_arithmetic64]).with(&[has_min_max_num]);
+const GFX1200: FeatureSet = GFX1150
+    .with(&[has_scalar_arithmetic64])
+    .with(&[has_min_max_num])
+    .with(&[has_wide_offsets, has_all_scalar_load_sizes, has_scalar_prefetch, has_vbuffer])
+    .with(&[has_global_add_v2f16, has_flat_add_v2f16, has_atomic_sub_variants])
+    .without(&[has_scratch_carry_bug]);
 
 macro_rules! cpus {
     ($($features:ident: $($name:ident)*;)*) => {
@@ -47,7 +76,8 @@ macro_rules! cpus {
 }
 
 pub const CPUS: &[Cpu] = cpus! {
-    GFX8: gfx801 gfx802 gfx803 gfx805;
+    GFX801: gfx801;
+    GFX8: gfx802 gfx803 gfx805;
     GFX900: gfx900 gfx902 gfx909 gfx90c;
     GFX904: gfx904;
     GFX906: gfx906 gfx908;
@@ -67,6 +97,11 @@ pub fn apply_attribute(features: FeatureSet, name: &str, enabled: bool) -> Featu
     match name {
         "wavefrontsize32" if enabled && features.has(has_both_wave_sizes) => set(wave32, true),
         "wavefrontsize64" if enabled => set(wave32, false),
+        "xnack" => set(has_xnack, enabled),
+        "sramecc" => set(has_sram_ecc, enabled),
+        "enable-flat-scratch" if enabled && features.has(has_global_instructions) => {
+            set(has_flat_scratch, true)
+        }
         _ => features,
     }
 }

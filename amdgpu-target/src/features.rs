@@ -73,6 +73,50 @@ isel_core::features! {
     needs_m0_for_lds,
     /// Loads and stores of either half of a register.
     has_d16_memory,
+    /// Error correction can make a load of one half of a register clear the other.
+    has_sram_ecc,
+    /// An access can be repeated after a page fault, so a load must not overwrite its address.
+    has_xnack,
+    /// A `scratch_*` instruction can add a scalar and a vector address.
+    has_scratch_with_both_addresses,
+    /// That sum is wrong where its two lowest bits carry.
+    has_scratch_carry_bug,
+    /// The offsets of `flat_*`, `global_*` and `scratch_*` instructions have 12 bits, and not 13.
+    has_short_flat_offsets,
+    /// Offsets have 24 bits, and any part of a flat or scratch address can be negative.
+    has_wide_offsets,
+    /// A buffer's range check sees the vector offset alone, which so must not be negative.
+    checks_private_range,
+    /// A scalar load can add both a register and an immediate.
+    has_scalar_load_with_both_offsets,
+    /// Scalar loads of 8, 16 and 96 bits.
+    has_all_scalar_load_sizes,
+    /// `s_prefetch_data` and its kin.
+    has_scalar_prefetch,
+    /// The VBUFFER encoding, with wider cache bits, and a scalar offset that must be a register.
+    has_vbuffer,
+    /// A 16-bit formatted access takes a whole register for each component.
+    has_unpacked_d16,
+    /// `ds_cmpstore`, which replaces `ds_cmpst` and takes the new value first.
+    has_ds_cmpstore,
+    /// Atomic f32 addition in global memory and buffers.
+    has_global_add_f32,
+    /// Atomic f32 addition through a flat address.
+    has_flat_add_f32,
+    /// Atomic f64 addition.
+    has_atomic_add_f64,
+    /// Atomic addition of f16 pairs in global memory and buffers.
+    has_global_add_v2f16,
+    /// The same in local memory, and through a flat address.
+    has_flat_add_v2f16,
+    /// Atomic f32 minimum and maximum outside local memory.
+    has_global_min_max_f32,
+    /// Atomic f64 minimum and maximum outside local memory.
+    has_global_min_max_f64,
+    /// Returning atomic subtraction that stops at zero, in global memory and buffers.
+    has_global_sub_clamp,
+    /// That subtraction in all its forms, and the one that skips instead of stopping.
+    has_atomic_sub_variants,
 
     // Lanes and control flow.
 

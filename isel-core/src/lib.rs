@@ -42,5 +42,5 @@ pub mod prelude {
     pub use crate::mir::{InstFlags, InstRef, Operand, Type};
     pub use crate::rules::constraints::*;
     pub use crate::rules::{Context, Emission, Emitter};
-    pub use isel_macros::{complex_pattern, emitter, fragments, patterns};
+    pub use isel_macros::{complex_pattern, emitter, families, fragments, patterns};
 }

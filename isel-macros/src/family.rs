@@ -27,6 +27,19 @@ pub fn for_each_item(
     Ok(())
 }
 
+/// `families!`: Rust items that each end in a `;`.
+pub fn expand_items(input: TokenStream) -> syn::Result<TokenStream> {
+    let all = |input: ParseStream| {
+        let mut items = TokenStream::new();
+        for_each_item(input, &[], &mut |input, _| {
+            items.extend(take_item(input, is_semicolon)?);
+            Ok(())
+        })?;
+        Ok(items)
+    };
+    all.parse2(input)
+}
+
 fn unroll(input: ParseStream) -> syn::Result<Vec<(String, TokenStream)>> {
     input.parse::<Token![for]>()?;
     let is_tuple = input.peek(token::Paren);

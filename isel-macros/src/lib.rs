@@ -39,6 +39,12 @@ pub fn fragments(input: TokenStream) -> TokenStream {
     finish(patterns::expand_fragments(input.into()))
 }
 
+/// Repeats constants for the rows of a family, such as tables of opcodes for a right side.
+#[proc_macro]
+pub fn families(input: TokenStream) -> TokenStream {
+    finish(family::expand_items(input.into()))
+}
+
 /// Turns `fn(&Context, Operand, ..) -> Option<T>` into a matcher that patterns can name.
 #[proc_macro_attribute]
 pub fn complex_pattern(arguments: TokenStream, item: TokenStream) -> TokenStream {

@@ -107,6 +107,13 @@ impl<A: Into<Operand>, B: Into<Operand>> Replacement for (A, B) {
     }
 }
 
+impl Replacement for Option<Operand> {
+    #[inline]
+    fn with_values(self, replace: impl FnOnce(&[Operand])) {
+        replace(self.as_slice());
+    }
+}
+
 impl Replacement for Vec<Operand> {
     fn with_values(self, replace: impl FnOnce(&[Operand])) {
         replace(&self);

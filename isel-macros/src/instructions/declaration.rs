@@ -60,13 +60,24 @@ fn parse_list<T: Parse>(input: ParseStream) -> syn::Result<Vec<T>> {
     Ok(Punctuated::<T, Token![,]>::parse_terminated.parse2(items.parse()?)?.into_iter().collect())
 }
 
+/// Sources in further parentheses join the list, so that one cell of a family can hold several.
+fn parse_sources(input: ParseStream) -> syn::Result<Vec<Source>> {
+    let list;
+    parenthesized!(list in input);
+    let item = |input: ParseStream| match input.peek(token::Paren) {
+        true => parse_sources(input),
+        false => Ok(vec![input.parse()?]),
+    };
+    Ok(list.parse_terminated(item, Token![,])?.into_iter().flatten().collect())
+}
+
 impl Parse for Declaration {
     fn parse(input: ParseStream) -> syn::Result<Self> {
         let docs = Attribute::parse_outer(input)?;
         let name = input.parse()?;
         input.parse::<Token![:]>()?;
         let format = input.parse()?;
-        let sources = parse_list(input)?;
+        let sources = parse_sources(input)?;
         let results = match input.parse::<Option<Token![->]>>()? {
             Some(_) if input.peek(token::Paren) => parse_list(input)?,
             Some(_) => vec![input.parse()?],

@@ -9,5 +9,7 @@ use isel_core::pipeline::{Pipeline, Stage};
 
 pub(crate) fn add(pipeline: Pipeline) -> Pipeline {
     let sets = [integer::SETS, float::SETS, memory::SETS, control::SETS];
-    pipeline.with_rules(Stage::Select, &sets.concat())
+    pipeline
+        .with_rules(Stage::Select, &sets.concat())
+        .with_pass(Stage::Select, memory::SetLocalLimit)
 }
