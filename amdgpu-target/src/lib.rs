@@ -5,12 +5,14 @@ mod cpus;
 pub mod encoding;
 pub mod features;
 pub mod formats;
+mod function_info;
 pub mod instructions;
 pub mod modifiers;
 pub mod registers;
 pub mod spaces;
 mod target;
 
+pub use function_info::{Argument, CallingConvention, FunctionInfo};
 pub use target::Amdgpu;
 
 /// What a file of AMDGPU rules needs.

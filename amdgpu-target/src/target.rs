@@ -3,9 +3,12 @@
 use isel_core::isa::{
     Cpu, FeatureSet, InstructionSet, Opcode, Registers, Spelling, Subtarget, Target,
 };
-use isel_core::mir::{AddressSpace, Inst};
+use isel_core::mir::{AddressSpace, Function, Inst};
 use isel_core::rules::Emitter;
+use isel_core::text::{Header, IrFunction, ReadError};
 
+use crate::features::has_true16;
+use crate::function_info::{FunctionInfo, read_mode};
 use crate::registers::AmdgpuRegisters;
 use crate::{cpus, encoding, instructions};
 
@@ -36,6 +39,23 @@ impl Target for Amdgpu {
 
     fn spellings(&self, subtarget: &Subtarget, opcode: Opcode) -> Vec<Spelling> {
         encoding::spellings(subtarget, opcode)
+    }
+
+    fn read_header(
+        &self,
+        subtarget: &Subtarget,
+        header: &Header,
+        ir: Option<IrFunction>,
+        function: &mut Function,
+    ) -> Result<(), ReadError> {
+        function.mode = read_mode(header)?;
+        function.info = Some(std::sync::Arc::new(FunctionInfo::read(subtarget, header, ir)?));
+        Ok(())
+    }
+
+    /// With true16 on, LLVM mishandles the `_fake16` forms.
+    fn output_feature(&self, subtarget: &Subtarget) -> Option<&'static str> {
+        subtarget.has(has_true16).then_some("-real-true16")
     }
 
     fn unclobbered_flag(&self) -> Option<&'static str> {

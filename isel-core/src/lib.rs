@@ -3,11 +3,13 @@
 //! | Module | Its job |
 //! |---|---|
 //! | [`mir`] | Functions in memory |
+//! | [`text`] | LLVM's MIR, read and written |
 //! | [`isa`] | What a target declares: instructions, registers, features |
 //! | [`generic`] | The generic opcodes, declared like a target's |
 //! | [`analysis`] | Facts about a function that rules ask for |
 //! | [`rules`] | Rules as data, the table they link into, and the engine that runs it |
 //! | [`pipeline`] | Stages of rules and passes, linked into a selector |
+//! | [`driver`] | A pipeline run over whole files |
 //! | [`eval`] | What instructions compute |
 //! | [`testing`] | The tests derived from rules |
 
@@ -15,6 +17,7 @@
 extern crate self as isel_core;
 
 pub mod analysis;
+pub mod driver;
 pub mod eval;
 pub mod generic;
 pub mod isa;
@@ -22,6 +25,7 @@ pub mod mir;
 pub mod pipeline;
 pub mod rules;
 pub mod testing;
+pub mod text;
 
 /// What a file of instruction declarations needs.
 pub mod declare {

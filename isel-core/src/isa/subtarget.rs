@@ -2,12 +2,15 @@
 
 use std::sync::OnceLock;
 
+use hashbrown::HashMap;
+use smallvec::SmallVec;
+
 use super::attributes::{convergent, generic, side_effects};
 use super::{
     Attribute, BankDef, Feature, FeatureSet, Form, Opcode, OpcodeDef, Properties, Registers, Slot,
     Spelling, Storage, Target, attributes,
 };
-use crate::generic::{GENERIC, SHARED_SETS};
+use crate::generic::{ERASED, FOREIGN, GENERIC, SHARED_SETS};
 use crate::mir::{Bank, Function, Operand, OperandKind, RegClass};
 
 /// A CPU that the target does not have.
@@ -36,6 +39,7 @@ pub struct Subtarget {
     defs: Vec<&'static OpcodeDef>,
     properties: Vec<Properties>,
     spellings: Vec<OnceLock<Vec<Spelling>>>,
+    names: OnceLock<HashMap<&'static str, SmallVec<[Opcode; 4]>>>,
 }
 
 impl Subtarget {
@@ -45,12 +49,7 @@ impl Subtarget {
         cpu: &str,
         attributes: &str,
     ) -> Result<Self, UnknownCpu> {
-        let cpus = target.cpus().iter();
-        let Some(row) = cpus.clone().find(|row| row.name == cpu) else {
-            let nearest =
-                cpus.map(|row| row.name).min_by_key(|name| strsim::levenshtein(name, cpu));
-            return Err(UnknownCpu { name: cpu.into(), nearest: nearest.unwrap_or_default() });
-        };
+        let row = target.cpu_named(cpu)?;
         let features = attributes.split(',').map(str::trim).fold(row.features, |features, item| {
             let name = item.trim_start_matches(['+', '-']);
             target.apply_attribute(features, name, !item.starts_with('-'))
@@ -74,6 +73,7 @@ impl Subtarget {
             lanes: registers.lanes(features),
             properties: defs.iter().map(properties).collect(),
             spellings: defs.iter().map(|_| OnceLock::new()).collect(),
+            names: OnceLock::new(),
             defs,
         })
     }
@@ -136,6 +136,21 @@ impl Subtarget {
             Attribute::Intrinsic(name) => Some(name),
             _ => None,
         })
+    }
+
+    /// The CPU's opcodes that have this [MIR name](Self::mir_name), or are this intrinsic.
+    pub fn opcodes_named(&self, name: &str) -> &[Opcode] {
+        let names = self.names.get_or_init(|| {
+            let mut names = HashMap::<_, SmallVec<_>>::with_capacity(self.defs.len());
+            let is_written = |&opcode: &Opcode| opcode != ERASED && opcode != FOREIGN;
+            for opcode in self.opcodes().filter(is_written).filter(|&opcode| self.supports(opcode))
+            {
+                let name = self.intrinsic(opcode).unwrap_or_else(|| self.mir_name(opcode));
+                names.entry(name).or_default().push(opcode);
+            }
+            names
+        });
+        names.get(name).map_or(&[], |opcodes| opcodes)
     }
 
     fn attribute<T>(&self, opcode: Opcode, pick: impl FnMut(Attribute) -> Option<T>) -> Option<T> {

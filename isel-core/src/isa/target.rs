@@ -1,9 +1,10 @@
 //! The interface between the framework and a target.
 
-use super::{Cpu, FeatureSet, InstructionSet, Opcode, Registers, Spelling, Subtarget};
+use super::{Cpu, FeatureSet, InstructionSet, Opcode, Registers, Spelling, Subtarget, UnknownCpu};
 use crate::eval::{Lane, Value};
-use crate::mir::{AddressSpace, Inst};
+use crate::mir::{AddressSpace, Function, Inst};
 use crate::rules::Emitter;
+use crate::text::{Header, IrFunction, ReadError};
 
 /// A machine: what it is, but not how to select for it. That is the job of rules.
 pub trait Target: Sync {
@@ -12,6 +13,15 @@ pub trait Target: Sync {
 
     /// Its CPUs.
     fn cpus(&self) -> &'static [Cpu];
+
+    /// The CPU of this name.
+    fn cpu_named(&self, name: &str) -> Result<&'static Cpu, UnknownCpu> {
+        self.cpus().iter().find(|cpu| cpu.name == name).ok_or_else(|| {
+            let names = self.cpus().iter().map(|cpu| cpu.name);
+            let nearest = names.min_by_key(|known| strsim::levenshtein(known, name));
+            UnknownCpu { name: name.into(), nearest: nearest.unwrap_or_default() }
+        })
+    }
 
     /// Applies one item of `-mattr` or "target-features". Names that do not bear on selection
     /// change nothing.
@@ -29,6 +39,23 @@ pub trait Target: Sync {
     /// How MIR writes each form of one of its own instructions.
     fn spellings(&self, subtarget: &Subtarget, opcode: Opcode) -> Vec<Spelling> {
         vec![Spelling::plain(subtarget.mir_name(opcode), subtarget.def(opcode))]
+    }
+
+    /// Fills in a function's [`mode`](Function::mode) and [`info`](Function::info) from its header
+    /// and its definition in the IR section.
+    fn read_header(
+        &self,
+        _subtarget: &Subtarget,
+        _header: &Header,
+        _ir: Option<IrFunction>,
+        _function: &mut Function,
+    ) -> Result<(), ReadError> {
+        Ok(())
+    }
+
+    /// An item for "target-features", without which LLVM cannot finish what is selected here.
+    fn output_feature(&self, _subtarget: &Subtarget) -> Option<&'static str> {
+        None
     }
 
     /// The target's word, in quotes, for [`UNCLOBBERED`](crate::mir::AccessFlags::UNCLOBBERED).

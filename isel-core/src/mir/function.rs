@@ -10,7 +10,7 @@ use cranelift_entity::packed_option::PackedOption;
 use super::inst::InstData;
 use super::{
     Access, Bank, Block, BlockData, FloatMode, FrameIndex, Inst, InstHeader, InstRef, MemoryAccess,
-    Operand, OperandFlags, OriginId, Reg, RegClass, RegInfo, Symbol, Text, Type,
+    Names, Operand, OperandFlags, OriginId, Reg, RegClass, RegInfo, Symbol, Text, Type,
 };
 use crate::generic::ERASED;
 
@@ -78,6 +78,8 @@ pub struct Function {
     pub blocks: PrimaryMap<Block, BlockData>,
     /// Its virtual registers.
     pub regs: PrimaryMap<Reg, RegInfo>,
+    /// What the text calls its registers.
+    pub names: Names,
     /// Its memory operands.
     pub accesses: PrimaryMap<Access, MemoryAccess>,
     /// The lines that its instructions came from.
@@ -107,8 +109,8 @@ impl Function {
 
     /// Adds an empty block at the end of the layout.
     pub fn add_block(&mut self) -> Block {
-        let last = self.blocks.last().map(|(_, block)| block.number);
-        let number = last.map_or(0, |number| number.saturating_add(1));
+        let number = self.names.next_block;
+        self.names.reserve_block(number);
         let block = self.blocks.push(BlockData { number, ..BlockData::default() });
         self.layout.push(block);
         block
@@ -125,6 +127,18 @@ impl Function {
     pub fn add_text(&mut self, text: &str) -> Text {
         let start = self.text_pool.len() as u32;
         self.text_pool.push_str(text);
+        self.texts.push(start..self.text_pool.len() as u32)
+    }
+
+    /// Keeps `earlier` and `more` as one piece. That takes no copy where `earlier` is the latest.
+    pub(crate) fn extend_text(&mut self, earlier: Text, more: &str) -> Text {
+        let Range { mut start, end } = self.texts[earlier].clone();
+        if end as usize != self.text_pool.len() {
+            let copied = start as usize..end as usize;
+            start = self.text_pool.len() as u32;
+            self.text_pool.extend_from_within(copied);
+        }
+        self.text_pool.push_str(more);
         self.texts.push(start..self.text_pool.len() as u32)
     }
 

@@ -13,6 +13,7 @@ mod ids;
 mod inst;
 mod memory;
 mod mode;
+mod names;
 mod operand;
 mod predicate;
 mod register;
@@ -24,6 +25,7 @@ pub use ids::{Access, Block, FrameIndex, Inst, OriginId, Reg, RuleId, Symbol, Te
 pub use inst::{InstFlags, InstHeader, InstRef};
 pub use memory::{AccessFlags, MemoryAccess};
 pub use mode::{Denormal, Denormals, FloatMode};
+pub use names::{Names, RegName};
 pub use operand::{Modifiers, Operand, OperandFlags, OperandKind, sign_extend, zero_extend};
 pub use predicate::{Predicate, predicates};
 pub use register::{Bank, PhysReg, RegClass, RegInfo, SubReg};

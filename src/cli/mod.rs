@@ -1,0 +1,55 @@
+//! The command line: a file for each subcommand, and what they share.
+
+mod files;
+mod report;
+mod select;
+mod target;
+
+use std::ffi::OsString;
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+use tracing_subscriber::EnvFilter;
+
+use report::Failure;
+
+/// An instruction selector for AMDGPU that reads and writes LLVM 22's MIR.
+#[derive(Parser)]
+#[command(name = "isel", version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Select(select::Select),
+}
+
+pub fn main() -> ExitCode {
+    let arguments = Arguments::parse_from(std::env::args_os().map(with_two_dashes));
+    if let Ok(filter) = EnvFilter::try_from_default_env() {
+        tracing_subscriber::fmt()
+            .with_env_filter(filter)
+            .with_writer(std::io::stderr)
+            .without_time()
+            .init();
+    }
+    let outcome = match arguments.command {
+        Command::Select(command) => command.run(),
+    };
+    outcome.unwrap_or_else(|failure: Failure| {
+        failure.print();
+        ExitCode::FAILURE
+    })
+}
+
+/// llc spells its options with one dash.
+fn with_two_dashes(argument: OsString) -> OsString {
+    let name = argument.to_str().and_then(|text| text.split('=').next());
+    if matches!(name, Some("-mcpu" | "-mattr" | "-mtriple")) {
+        [OsString::from("-"), argument].into_iter().collect()
+    } else {
+        argument
+    }
+}

@@ -1,0 +1,58 @@
+//! Errors as the user sees them.
+
+use std::fmt::Display;
+use std::io::{IsTerminal, Write};
+
+use annotate_snippets::{AnnotationKind, Group, Level, Renderer, Snippet};
+use isel_core::driver::Error;
+use isel_core::text::Position;
+
+use super::files::Input;
+
+/// An error, rendered and ready to print.
+pub struct Failure(String);
+
+impl Failure {
+    /// An error that has no place in a file.
+    pub fn new(message: impl Display) -> Self {
+        Self::render(Group::with_title(Level::ERROR.primary_title(message.to_string())))
+    }
+
+    /// An error in `input`, with the line that it is about.
+    pub fn of(input: &Input, error: &Error) -> Self {
+        match error {
+            Error::Read(error) => Self::at(input, error.position, &error.message),
+            Error::Select(select) if let Some(line) = select.line => {
+                Self::at_line(input, line, error)
+            }
+            _ => Self::new(format!("{}: {error}", input.name)),
+        }
+    }
+
+    /// An error about a whole line of `input`.
+    pub fn at_line(input: &Input, line: u32, message: impl Display) -> Self {
+        let column = input.line(line).chars().take_while(|c| c.is_whitespace()).count() as u32 + 1;
+        Self::at(input, Position { line, column, length: u32::MAX }, message)
+    }
+
+    fn at(input: &Input, position: Position, message: impl Display) -> Self {
+        let text = input.line(position.line);
+        let byte_at =
+            |chars: u32| text.char_indices().nth(chars as usize).map_or(text.len(), |(at, _)| at);
+        let start = position.column.saturating_sub(1);
+        let span = byte_at(start)..byte_at(start.saturating_add(position.length));
+        let snippet = Snippet::source(text).line_start(position.line as usize).path(&input.name);
+        let title = Level::ERROR.primary_title(message.to_string());
+        Self::render(title.element(snippet.annotation(AnnotationKind::Primary.span(span))))
+    }
+
+    fn render(group: Group) -> Self {
+        let is_colored = std::io::stderr().is_terminal() && std::env::var_os("NO_COLOR").is_none();
+        Self(if is_colored { Renderer::styled() } else { Renderer::plain() }.render(&[group]))
+    }
+
+    /// Prints it on standard error. If that is closed, there is no one to tell.
+    pub fn print(&self) {
+        let _ = writeln!(std::io::stderr(), "{}", self.0);
+    }
+}

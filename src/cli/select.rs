@@ -1,0 +1,83 @@
+//! `isel select`
+
+use std::io::Write;
+use std::num::NonZeroUsize;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use isel_core::driver::Selected;
+use isel_core::pipeline::{Phase, Stage, Timings};
+
+use super::files::{Input, write_output};
+use super::report::Failure;
+use super::target::TargetOptions;
+
+/// Select instructions for a file of generic MIR
+#[derive(clap::Args)]
+pub struct Select {
+    /// Generic MIR, or - for standard input
+    #[arg(value_name = "IN.mir")]
+    input: PathBuf,
+    /// Where the selected MIR goes
+    #[arg(short, long, value_name = "OUT.mir", default_value = "-")]
+    output: PathBuf,
+    #[command(flatten)]
+    options: SelectOptions,
+}
+
+/// How to select, for every subcommand that does.
+#[derive(clap::Args)]
+pub struct SelectOptions {
+    #[command(flatten)]
+    pub target: TargetOptions,
+    /// Leave a function that cannot be selected as it came, and select the others
+    #[arg(long)]
+    pub keep_going: bool,
+    /// Stop after selection, before the peepholes
+    #[arg(long)]
+    no_peephole: bool,
+    /// Print the time of each phase on standard error, summed over threads
+    #[arg(long)]
+    time_passes: bool,
+    /// How many threads to use [default: one for each core]
+    #[arg(short, long, value_name = "N")]
+    jobs: Option<NonZeroUsize>,
+}
+
+impl Select {
+    pub fn run(self) -> Result<ExitCode, Failure> {
+        let mut timings = Timings::default();
+        let input = timings.time(Phase::Read, || Input::read(&self.input))?;
+        let selected = self.options.select(&input)?;
+        timings += selected.timings;
+        if selected.errors.is_empty() || self.options.keep_going {
+            timings.time(Phase::Write, || write_output(&self.output, &selected.documents))?;
+        }
+        self.options.print_timings(&timings);
+        Ok(if selected.errors.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+    }
+}
+
+impl SelectOptions {
+    /// Selects `input`, and prints an error for each function that fails.
+    pub fn select(&self, input: &Input) -> Result<Selected, Failure> {
+        let mut pipeline = isel::pipeline();
+        if self.no_peephole {
+            pipeline = pipeline.without_stage(Stage::Peephole);
+        }
+        let driver = self.target.driver(pipeline)?;
+        let threads =
+            rayon::ThreadPoolBuilder::new().num_threads(self.jobs.map_or(0, NonZeroUsize::get));
+        threads.use_current_thread().build_global().map_err(Failure::new)?;
+        let selected =
+            driver.select_each(&input.text).map_err(|error| Failure::of(input, &error))?;
+        selected.errors.iter().for_each(|error| Failure::of(input, error).print());
+        Ok(selected)
+    }
+
+    pub fn print_timings(&self, timings: &Timings) {
+        for (phase, name) in Phase::ALL.into_iter().filter(|_| self.time_passes) {
+            let _ = writeln!(std::io::stderr(), "{name} {:.6} s", timings.of(phase).as_secs_f64());
+        }
+    }
+}
