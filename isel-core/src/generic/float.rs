@@ -3,6 +3,8 @@
 use super::{GENERIC_INTEGER, Generic, GenericFloat};
 use crate::declare::*;
 
+const StrictFloat: Format = Format { properties: GenericFloat.properties.and(strict), ..GenericFloat };
+
 instructions! {
     pub GENERIC_FLOAT after GENERIC_INTEGER;
 
@@ -14,20 +16,23 @@ instructions! {
     G_FCMP: GenericFloat(predicate: float_predicate, a: U.float(), b: U.float()) -> T
         = each(compare(predicate, a, b));
 
-    for (NAME, OP) in [(G_FADD, fadd), (G_FMUL, fmul), (G_STRICT_FADD, fadd), (G_STRICT_FMUL, fmul)] {
-        NAME: GenericFloat(a: T.float(), b: T.float()) -> T.float(), commutative, quiets_nans, flushes_denormals
+    for (NAME, FORMAT, OP) in [
+        (G_FADD, GenericFloat, fadd), (G_STRICT_FADD, StrictFloat, fadd),
+        (G_FMUL, GenericFloat, fmul), (G_STRICT_FMUL, StrictFloat, fmul),
+    ] {
+        NAME: FORMAT(a: T.float(), b: T.float()) -> T.float(), commutative, quiets_nans, flushes_denormals
             = each(OP(a, b));
     }
-    for NAME in [G_FSUB, G_STRICT_FSUB] {
-        NAME: GenericFloat(a: T.float(), b: T.float()) -> T.float(), quiets_nans, flushes_denormals
+    for (NAME, FORMAT) in [(G_FSUB, GenericFloat), (G_STRICT_FSUB, StrictFloat)] {
+        NAME: FORMAT(a: T.float(), b: T.float()) -> T.float(), quiets_nans, flushes_denormals
             = each(fsub(a, b));
     }
-    for (NAME, OP) in [(G_FMA, fma), (G_FMAD, fmad), (G_STRICT_FMA, fma)] {
-        NAME: GenericFloat(a: T.float(), b: T.float(), c: T.float()) -> T.float(),
+    for (NAME, FORMAT, OP) in [(G_FMA, GenericFloat, fma), (G_FMAD, GenericFloat, fmad), (G_STRICT_FMA, StrictFloat, fma)] {
+        NAME: FORMAT(a: T.float(), b: T.float(), c: T.float()) -> T.float(),
             commutative, quiets_nans, flushes_denormals = each(OP(a, b, c));
     }
-    for NAME in [G_FLDEXP, G_STRICT_FLDEXP] {
-        NAME: GenericFloat(value: T.float(), exponent: U) -> T.float(), quiets_nans, flushes_denormals
+    for (NAME, FORMAT) in [(G_FLDEXP, GenericFloat), (G_STRICT_FLDEXP, StrictFloat)] {
+        NAME: FORMAT(value: T.float(), exponent: U) -> T.float(), quiets_nans, flushes_denormals
             = each(ldexp(value, exponent));
     }
     for (WHICH, NUMBER, IEEE, STRICT) in [

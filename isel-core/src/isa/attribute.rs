@@ -93,6 +93,9 @@ pub mod attributes {
     /// It flushes denormal sources and results where the mode asks for that.
     pub const flushes_denormals: Properties = Properties(1 << 17);
 
+    /// It is generic, and the floating-point exceptions that it raises count.
+    pub const strict: Properties = Properties(1 << 24);
+
     /// What keeps an instruction alive without a user, and other reads from moving past it.
     pub const effects: Properties =
         stores.and(side_effects).and(terminator).and(calls).and(writes_mode);

@@ -1,11 +1,11 @@
 //! What ComplexPatterns and guards can see: the function from the root's place, read-only.
 
 use crate::analysis::ControlFlow;
-use crate::isa::attributes::{
+use crate::isa::attributes::{generic, strict, 
     calls, convergent, debug_info, effects, loads, moves_immediate, reads_mode, writes_mode,
 };
 use crate::isa::{Feature, Opcode, Properties, Subtarget};
-use crate::mir::{
+use crate::mir::{InstHeader, 
     AccessFlags, Bank, Block, FloatMode, Function, Inst, InstFlags, InstRef, MemoryAccess,
     Modifiers, Operand, Type, sign_extend, zero_extend,
 };
@@ -85,6 +85,13 @@ impl<'a> Context<'a> {
     #[inline]
     pub fn has_flags(&self, flags: InstFlags) -> bool {
         self.root().flags.contains(flags)
+    }
+
+    /// Whether an instruction's floating-point exceptions count, and so those of its replacement.
+    #[inline]
+    pub fn raises_exceptions(&self, inst: &InstHeader) -> bool {
+        let is = |properties| self.subtarget.is(inst.opcode, properties);
+        is(reads_mode) && !inst.flags.contains(InstFlags::NOFPEXCEPT) && (is(strict) || !is(generic))
     }
 
     /// The memory that the root reads or writes.

@@ -152,7 +152,7 @@ impl<'a> Emitter<'a> {
     pub fn header_for(&self, emission: &Emission) -> InstHeader {
         let is = |properties| self.subtarget().is(emission.opcode, properties);
         let mut flags = emission.flags | self.template.flags & InstFlags::PLACEMENT;
-        if is(reads_mode) && !is(generic) {
+        if is(reads_mode) && !is(generic) && !self.raises_exceptions(&self.template) {
             flags |= InstFlags::NOFPEXCEPT;
         }
         let access = match emission.access {

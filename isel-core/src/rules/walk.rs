@@ -149,6 +149,7 @@ impl Emitter<'_> {
             |def: &Operand| self.uses(*def) == 0 || def.flags.contains(OperandFlags::DEAD);
         inst.results().first().is_some_and(is_unread)
             && !self.subtarget().is(inst.opcode, effects)
+            && !self.raises_exceptions(&inst)
             && inst.operands().iter().filter(|operand| operand.is_def()).all(is_unread)
             && inst.memory().is_none_or(|memory| memory.is_simple())
     }
