@@ -6,7 +6,7 @@ use crate::features::*;
 
 const GFX8: FeatureSet = FeatureSet::EMPTY
     .with(&[has_sdwa])
-    .with(&[has_mad_f32])
+    .with(&[has_mad_f32, has_mad_f16])
     .with(&[needs_m0_for_lds])
     .with(&[checks_private_range, has_unpacked_d16]);
 
@@ -27,14 +27,12 @@ const GFX900: FeatureSet = GFX9.with(&[has_mad_mix]);
 const GFX904: FeatureSet = GFX9.with(&[has_fma_mix]);
 
 const GFX906: FeatureSet =
-    GFX904.with(&[has_vector_xnor]).with(&[has_fmac_f32]).with(&[has_sram_ecc]);
+    GFX904.with(&[has_vector_xnor]).with(&[has_fmac_f32, has_dot2_f32_f16]).with(&[has_sram_ecc]);
 
-const GFX90A: FeatureSet = GFX906.with(&[needs_aligned_vgprs]).with(&[has_packed_f32]).with(&[
-    has_global_add_f32,
-    has_atomic_add_f64,
-    has_global_add_v2f16,
-    has_global_min_max_f64,
-]);
+const GFX90A: FeatureSet = GFX906
+    .with(&[needs_aligned_vgprs])
+    .with(&[has_packed_f32, has_fmac_f64])
+    .with(&[has_global_add_f32, has_atomic_add_f64, has_global_add_v2f16, has_global_min_max_f64]);
 
 const GFX942: FeatureSet = GFX90A
     .with(&[has_lshl_add_u64])
@@ -46,7 +44,8 @@ const GFX1030: FeatureSet = GFX906
     .with(&[wave32, has_both_wave_sizes])
     .with(&[has_wide_constant_bus, has_vop3_literal])
     .with(&[has_xor3])
-    .without(&[has_mad_f32])
+    .without(&[has_mad_f32, has_mad_f16])
+    .with(&[has_fmac_f16, has_fma_legacy])
     .with(&[has_denorm_mode])
     .with(&[has_short_flat_offsets, has_global_sub_clamp])
     .with(&[has_global_min_max_f32, has_global_min_max_f64])
@@ -55,6 +54,7 @@ const GFX1030: FeatureSet = GFX906
 const GFX1100: FeatureSet = GFX1030
     .without(&[has_sdwa, has_full_sdwa])
     .with(&[has_true16])
+    .with(&[has_min_max_pair, has_dot2_f16_f16])
     .with(&[has_flat_scratch])
     .with(&[has_scratch_with_both_addresses, has_scratch_carry_bug, has_ds_cmpstore])
     .with(&[has_global_add_f32, has_flat_add_f32])
@@ -64,7 +64,7 @@ const GFX1150: FeatureSet = GFX1100.with(&[has_scalar_float]);
 
 const GFX1200: FeatureSet = GFX1150
     .with(&[has_scalar_arithmetic64])
-    .with(&[has_min_max_num])
+    .with(&[has_min_max_num, has_vop2_f64, has_scalar_transcendentals])
     .with(&[has_wide_offsets, has_all_scalar_load_sizes, has_scalar_prefetch, has_vbuffer])
     .with(&[has_global_add_v2f16, has_flat_add_v2f16, has_atomic_sub_variants])
     .without(&[has_scratch_carry_bug]);

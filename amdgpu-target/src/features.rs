@@ -62,6 +62,24 @@ isel_core::features! {
     has_scalar_float,
     /// Arithmetic on two 32-bit floats at once.
     has_packed_f32,
+    /// `v_mad_f16` and `v_mac_f16`.
+    has_mad_f16,
+    /// `v_fmac_f16`.
+    has_fmac_f16,
+    /// `v_fmac_f64`.
+    has_fmac_f64,
+    /// `v_fma_legacy_f32`, for which zero times anything is zero.
+    has_fma_legacy,
+    /// `v_dot2_f32_f16`.
+    has_dot2_f32_f16,
+    /// `v_dot2_f16_f16`.
+    has_dot2_f16_f16,
+    /// `v_minmax_f32` and `v_maxmin_f32`, and their f16 forms.
+    has_min_max_pair,
+    /// f64 sums and products have a 32-bit encoding, and MIR calls them `_pseudo`.
+    has_vop2_f64,
+    /// `v_s_rcp_f32` and its kin, which work on scalar registers.
+    has_scalar_transcendentals,
 
     // Memory.
 

@@ -71,6 +71,9 @@ pub const fake16: Properties = Properties::of_target(5);
 /// It rounds as the mode says, and its result is canonical.
 pub const float_arithmetic: Properties = reads_mode.and(quiets_nans).and(flushes_denormals);
 
+/// It has no clamp bit, although one of its operands is a float.
+pub const never_clamps: Properties = Properties::of_target(20);
+
 /// It reads `exec`, although it is a scalar instruction.
 pub const reads_exec: Properties = Properties::of_target(28);
 /// It changes which lanes are active.

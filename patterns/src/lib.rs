@@ -2,6 +2,7 @@
 
 pub mod banks;
 pub mod combine;
+pub mod floats;
 pub mod fragments;
 pub mod peephole;
 pub mod select;

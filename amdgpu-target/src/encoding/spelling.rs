@@ -86,7 +86,7 @@ fn wide(subtarget: &Subtarget, opcode: Opcode) -> Spelling {
         }
         slots.push(Slot::Operand(index));
     }
-    if is_packed || is(clamps) || has_float_source || has_float_result {
+    if is_packed || is(clamps) || (has_float_source || has_float_result) && !is(never_clamps) {
         slots.push(Slot::Field(0, &CLAMP_BIT));
     }
     if !is_packed && (is(scales) || has_float_result && !is(never_scales)) {

@@ -1,6 +1,7 @@
 //! The instructions, each with its operands, CPUs, properties and meaning.
 
 mod control;
+mod float_meanings;
 mod generic_float;
 mod generic_integer;
 mod generic_memory;

@@ -3,7 +3,8 @@
 use super::{GENERIC_INTEGER, Generic, GenericFloat};
 use crate::declare::*;
 
-const StrictFloat: Format = Format { properties: GenericFloat.properties.and(strict), ..GenericFloat };
+const StrictFloat: Format =
+    Format { properties: GenericFloat.properties.and(strict), ..GenericFloat };
 
 instructions! {
     pub GENERIC_FLOAT after GENERIC_INTEGER;

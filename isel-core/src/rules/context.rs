@@ -1,13 +1,14 @@
 //! What ComplexPatterns and guards can see: the function from the root's place, read-only.
 
 use crate::analysis::ControlFlow;
-use crate::isa::attributes::{generic, strict, 
-    calls, convergent, debug_info, effects, loads, moves_immediate, reads_mode, writes_mode,
+use crate::isa::attributes::{
+    calls, convergent, debug_info, effects, generic, loads, moves_immediate, reads_mode, strict,
+    writes_mode,
 };
 use crate::isa::{Feature, Opcode, Properties, Subtarget};
-use crate::mir::{InstHeader, 
-    AccessFlags, Bank, Block, FloatMode, Function, Inst, InstFlags, InstRef, MemoryAccess,
-    Modifiers, Operand, Type, sign_extend, zero_extend,
+use crate::mir::{
+    AccessFlags, Bank, Block, FloatMode, Function, Inst, InstFlags, InstHeader, InstRef,
+    MemoryAccess, Modifiers, Operand, Type, sign_extend, zero_extend,
 };
 
 /// How many instructions a read is moved past, at most.
@@ -91,7 +92,9 @@ impl<'a> Context<'a> {
     #[inline]
     pub fn raises_exceptions(&self, inst: &InstHeader) -> bool {
         let is = |properties| self.subtarget.is(inst.opcode, properties);
-        is(reads_mode) && !inst.flags.contains(InstFlags::NOFPEXCEPT) && (is(strict) || !is(generic))
+        is(reads_mode)
+            && !inst.flags.contains(InstFlags::NOFPEXCEPT)
+            && (is(strict) || !is(generic))
     }
 
     /// The memory that the root reads or writes.
