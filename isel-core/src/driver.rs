@@ -34,6 +34,7 @@ pub struct Driver {
     pipeline: Pipeline,
     cpu: Option<String>,
     attributes: String,
+    annotates: bool,
     selectors: Mutex<HashMap<(String, String), Arc<Selector>>>,
 }
 
@@ -61,7 +62,13 @@ pub struct Selected {
 impl Driver {
     /// A driver for functions that name their own CPU.
     pub fn new(pipeline: Pipeline) -> Self {
-        Self { pipeline, cpu: None, attributes: String::new(), selectors: Mutex::default() }
+        Self {
+            pipeline,
+            cpu: None,
+            attributes: String::new(),
+            annotates: false,
+            selectors: Mutex::default(),
+        }
     }
 
     /// Sets the CPU of functions without a "target-cpu", as `-mcpu` does.
@@ -73,6 +80,11 @@ impl Driver {
     /// Sets attributes that apply after each function's "target-features", as `-mattr` does.
     pub fn with_attributes(self, attributes: &str) -> Self {
         Self { attributes: attributes.into(), selectors: Mutex::default(), ..self }
+    }
+
+    /// Sets whether each selected instruction gets a comment that names its rule.
+    pub fn with_annotations(self, annotates: bool) -> Self {
+        Self { annotates, ..self }
     }
 
     /// The pipeline.
@@ -190,6 +202,9 @@ impl Driver {
     ) -> Result<(), Error> {
         let Loaded { mut function, header, selector } = self.load_timed(ir, document, timings)?;
         selector.select_timed(&mut function, timings)?;
+        if self.annotates {
+            selector.annotate(&mut function);
+        }
         timings.time(Phase::Write, move || header.write(&function, selector.subtarget(), out));
         Ok(())
     }

@@ -10,6 +10,7 @@
 //! | [`rules`] | Rules as data, the table they link into, and the engine that runs it |
 //! | [`pipeline`] | Stages of rules and passes, linked into a selector |
 //! | [`driver`] | A pipeline run over whole files |
+//! | [`explain`] | Why each rule won or lost |
 //! | [`eval`] | What instructions compute |
 //! | [`testing`] | The tests derived from rules |
 
@@ -19,6 +20,7 @@ extern crate self as isel_core;
 pub mod analysis;
 pub mod driver;
 pub mod eval;
+pub mod explain;
 pub mod generic;
 pub mod isa;
 pub mod mir;

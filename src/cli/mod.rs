@@ -1,7 +1,10 @@
 //! The command line: a file for each subcommand, and what they share.
 
+mod explain;
 mod files;
+mod pipeline;
 mod report;
+mod rules;
 mod select;
 mod target;
 
@@ -24,6 +27,8 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     Select(select::Select),
+    Explain(explain::Explain),
+    Rules(rules::Rules),
 }
 
 pub fn main() -> ExitCode {
@@ -37,6 +42,8 @@ pub fn main() -> ExitCode {
     }
     let outcome = match arguments.command {
         Command::Select(command) => command.run(),
+        Command::Explain(command) => command.run(),
+        Command::Rules(command) => command.run(),
     };
     outcome.unwrap_or_else(|failure: Failure| {
         failure.print();

@@ -23,7 +23,10 @@ impl Failure {
         match error {
             Error::Read(error) => Self::at(input, error.position, &error.message),
             Error::Select(select) if let Some(line) = select.line => {
-                Self::at_line(input, line, error)
+                let notes = select.notes.iter().map(|note| Level::NOTE.message(note.as_str()));
+                Self::render(
+                    Self::pointing(input, Self::whole_line(input, line), error).elements(notes),
+                )
             }
             _ => Self::new(format!("{}: {error}", input.name)),
         }
@@ -31,11 +34,19 @@ impl Failure {
 
     /// An error about a whole line of `input`.
     pub fn at_line(input: &Input, line: u32, message: impl Display) -> Self {
+        Self::at(input, Self::whole_line(input, line), message)
+    }
+
+    fn whole_line(input: &Input, line: u32) -> Position {
         let column = input.line(line).chars().take_while(|c| c.is_whitespace()).count() as u32 + 1;
-        Self::at(input, Position { line, column, length: u32::MAX }, message)
+        Position { line, column, length: u32::MAX }
     }
 
     fn at(input: &Input, position: Position, message: impl Display) -> Self {
+        Self::render(Self::pointing(input, position, message))
+    }
+
+    fn pointing(input: &Input, position: Position, message: impl Display) -> Group<'_> {
         let text = input.line(position.line);
         let byte_at =
             |chars: u32| text.char_indices().nth(chars as usize).map_or(text.len(), |(at, _)| at);
@@ -43,7 +54,7 @@ impl Failure {
         let span = byte_at(start)..byte_at(start.saturating_add(position.length));
         let snippet = Snippet::source(text).line_start(position.line as usize).path(&input.name);
         let title = Level::ERROR.primary_title(message.to_string());
-        Self::render(title.element(snippet.annotation(AnnotationKind::Primary.span(span))))
+        title.element(snippet.annotation(AnnotationKind::Primary.span(span)))
     }
 
     fn render(group: Group) -> Self {

@@ -6,9 +6,10 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use isel_core::driver::Selected;
-use isel_core::pipeline::{Phase, Stage, Timings};
+use isel_core::pipeline::{Phase, Timings};
 
 use super::files::{Input, write_output};
+use super::pipeline::PipelineOptions;
 use super::report::Failure;
 use super::target::TargetOptions;
 
@@ -33,9 +34,11 @@ pub struct SelectOptions {
     /// Leave a function that cannot be selected as it came, and select the others
     #[arg(long)]
     pub keep_going: bool,
-    /// Stop after selection, before the peepholes
+    #[command(flatten)]
+    pipeline: PipelineOptions,
+    /// Name the rule behind each instruction in a comment
     #[arg(long)]
-    no_peephole: bool,
+    annotate: bool,
     /// Print the time of each phase on standard error, summed over threads
     #[arg(long)]
     time_passes: bool,
@@ -61,11 +64,7 @@ impl Select {
 impl SelectOptions {
     /// Selects `input`, and prints an error for each function that fails.
     pub fn select(&self, input: &Input) -> Result<Selected, Failure> {
-        let mut pipeline = isel::pipeline();
-        if self.no_peephole {
-            pipeline = pipeline.without_stage(Stage::Peephole);
-        }
-        let driver = self.target.driver(pipeline)?;
+        let driver = self.target.driver(self.pipeline.pipeline()?)?.with_annotations(self.annotate);
         let threads =
             rayon::ThreadPoolBuilder::new().num_threads(self.jobs.map_or(0, NonZeroUsize::get));
         threads.use_current_thread().build_global().map_err(Failure::new)?;

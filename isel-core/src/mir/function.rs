@@ -37,6 +37,8 @@ pub struct Origin {
     pub trailer: PackedOption<Text>,
     /// The name of an opcode that is not declared, for [`FOREIGN`](crate::generic::FOREIGN).
     pub mnemonic: PackedOption<Text>,
+    /// A comment to write after the instruction.
+    pub comment: PackedOption<Text>,
 }
 
 /// An object in the stack frame.
@@ -187,6 +189,11 @@ impl Function {
     #[inline]
     pub fn def_of(&self, value: Operand) -> Option<InstRef<'_>> {
         self.regs[value.reg()?].def().map(|def| self.inst(def))
+    }
+
+    /// The line of the input that an instruction comes from.
+    pub fn line_of(&self, inst: Inst) -> Option<u32> {
+        self.inst(inst).origin.expand().map(|origin| self.origins[origin].line)
     }
 
     /// The type of a virtual register, or of a part of one. Other operands have none.

@@ -66,6 +66,11 @@ impl Type {
         if self.space == NOT_A_POINTER { None } else { Some(AddressSpace(self.space)) }
     }
 
+    /// The type with this [key](Self::key).
+    pub(crate) const fn from_key(key: u32) -> Self {
+        Self { element_bits: key as u16, lanes: (key >> 16) as u8, space: (key >> 24) as u8 }
+    }
+
     /// A number that differs for each type.
     pub(crate) const fn key(self) -> u32 {
         self.element_bits as u32 | (self.lanes as u32) << 16 | (self.space as u32) << 24

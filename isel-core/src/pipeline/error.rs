@@ -14,6 +14,8 @@ pub struct SelectError {
     pub line: Option<u32>,
     /// What went wrong.
     pub kind: SelectErrorKind,
+    /// Where no rule matched: the instruction as the rules saw it, then the nearest misses.
+    pub notes: Vec<String>,
 }
 
 /// What went wrong in a function.
@@ -37,8 +39,7 @@ pub enum SelectErrorKind {
 impl SelectError {
     /// An error in `function`, at `inst` if there is one to blame.
     pub fn new(function: &Function, inst: Option<Inst>, kind: SelectErrorKind) -> Self {
-        let origin = inst.and_then(|inst| function.inst(inst).origin.expand());
-        let line = origin.map(|origin| function.origins[origin].line);
-        Self { function: function.name.clone(), inst, line, kind }
+        let line = inst.and_then(|inst| function.line_of(inst));
+        Self { function: function.name.clone(), inst, line, kind, notes: Vec::new() }
     }
 }

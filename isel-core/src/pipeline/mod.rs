@@ -11,11 +11,11 @@ use std::sync::Arc;
 
 pub use error::{SelectError, SelectErrorKind};
 pub use selector::Selector;
-pub use stage::{Pass, Stage, run_rules};
+pub use stage::{Pass, Stage, Watcher, run_rules};
 pub use timings::{Phase, Timings};
 
 use crate::isa::Target;
-use crate::rules::RuleSet;
+use crate::rules::{Rule, RuleSet};
 
 /// What to run, for any CPU of one target. Within a stage, steps run in the order they were added.
 #[derive(Clone)]
@@ -80,11 +80,11 @@ impl Pipeline {
         self
     }
 
-    /// Every rule set, with its stage.
-    pub fn rule_sets(&self) -> impl Iterator<Item = (Stage, &'static RuleSet)> {
+    /// Every rule, with its stage.
+    pub fn rules(&self) -> impl Iterator<Item = (Stage, &'static Rule)> {
         self.steps.iter().flat_map(|(stage, step)| {
             let sets = if let Step::Rules(sets) = step { &sets[..] } else { &[] };
-            sets.iter().map(|&set| (*stage, set))
+            sets.iter().flat_map(|set| set.rules).map(|rule| (*stage, rule))
         })
     }
 

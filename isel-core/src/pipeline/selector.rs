@@ -3,10 +3,12 @@
 use cranelift_entity::PrimaryMap;
 
 use super::finish::finish;
-use super::{Phase, Pipeline, SelectError, SelectErrorKind, Stage, Step, Timings, run_rules};
+use super::{
+    Phase, Pipeline, SelectError, SelectErrorKind, Stage, Step, Timings, Watcher, run_rules,
+};
 use crate::analysis::{ControlFlow, uniformity};
 use crate::isa::Subtarget;
-use crate::mir::{Function, Progress, RuleId};
+use crate::mir::{Function, InstRef, Origin, Progress, RuleId};
 use crate::rules::{Emitter, LinkError, Rule, Table};
 
 /// Selects functions for one CPU. Threads can share it.
@@ -57,6 +59,43 @@ impl Selector {
         function: &mut Function,
         timings: &mut Timings,
     ) -> Result<(), SelectError> {
+        self.run(function, timings, None)
+    }
+
+    /// The same, and shows `watcher` each instruction that a table meets.
+    pub fn select_watched(
+        &self,
+        function: &mut Function,
+        watcher: &mut dyn Watcher,
+    ) -> Result<(), SelectError> {
+        self.run(function, &mut Timings::default(), Some(watcher))
+    }
+
+    /// Gives each instruction of a selected function a comment that names its rule.
+    pub fn annotate(&self, function: &mut Function) {
+        let rule_of = |inst: InstRef| Some((inst.id, self.rule(inst.rule.expand()?)?));
+        for (inst, rule) in function.insts().filter_map(rule_of).collect::<Vec<_>>() {
+            let comment = function.add_text(&format!("{} ({})", rule.name, rule.location)).into();
+            let origin = function.inst(inst).origin.expand().map(|origin| function.origins[origin]);
+            let origin = function.origins.push(Origin { comment, ..origin.unwrap_or_default() });
+            function.header_mut(inst).origin = origin.into();
+        }
+    }
+
+    /// The table of a stage.
+    pub fn table(&self, stage: Stage) -> Option<&Table> {
+        self.steps.iter().find_map(|step| match step {
+            (at, Step::Rules(table)) if *at == stage => Some(table),
+            _ => None,
+        })
+    }
+
+    fn run(
+        &self,
+        function: &mut Function,
+        timings: &mut Timings,
+        mut watcher: Option<&mut dyn Watcher>,
+    ) -> Result<(), SelectError> {
         let _span = tracing::info_span!("function", name = function.name).entered();
         if function.progress == Progress::Translated {
             return Err(SelectError::new(function, None, SelectErrorKind::NotLegalized));
@@ -68,18 +107,22 @@ impl Selector {
             flow
         });
         if needs_banks {
-            timings.time(Phase::Banks, || self.run_stage(Stage::Banks, function, &mut flow))?;
+            timings.time(Phase::Banks, || {
+                self.run_stage(Stage::Banks, function, &mut flow, &mut watcher)
+            })?;
             function.progress = Progress::Banked;
         }
         if function.progress == Progress::Banked {
             timings.time(Phase::Select, || {
                 function.reserve(function.inst_ids());
-                self.run_stage(Stage::Combine, function, &mut flow)?;
-                self.run_stage(Stage::Select, function, &mut flow)
+                self.run_stage(Stage::Combine, function, &mut flow, &mut watcher)?;
+                self.run_stage(Stage::Select, function, &mut flow, &mut watcher)
             })?;
             function.progress = Progress::Selected;
         }
-        timings.time(Phase::Peephole, || self.run_stage(Stage::Peephole, function, &mut flow))?;
+        timings.time(Phase::Peephole, || {
+            self.run_stage(Stage::Peephole, function, &mut flow, &mut watcher)
+        })?;
         timings.time(Phase::Select, || finish(function, &self.subtarget, &flow))
     }
 
@@ -88,12 +131,20 @@ impl Selector {
         stage: Stage,
         function: &mut Function,
         flow: &mut ControlFlow,
+        watcher: &mut Option<&mut dyn Watcher>,
     ) -> Result<(), SelectError> {
         for (_, step) in self.steps.iter().filter(|(at, _)| *at == stage) {
             match step {
                 Step::Rules(table) => {
                     let _span = tracing::info_span!("rules", stage = stage.name()).entered();
-                    run_rules(stage, table, &mut Emitter::new(function, &self.subtarget, flow))?;
+                    let watcher =
+                        watcher.as_mut().map(|watcher| &mut **watcher as &mut dyn Watcher);
+                    run_rules(
+                        stage,
+                        table,
+                        &mut Emitter::new(function, &self.subtarget, flow),
+                        watcher,
+                    )?;
                 }
                 Step::Pass(pass) => {
                     let _span = tracing::info_span!("pass", name = pass.name()).entered();

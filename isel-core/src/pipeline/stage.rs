@@ -6,7 +6,8 @@ use crate::generic::FOREIGN;
 use crate::isa::Subtarget;
 use crate::isa::attributes::generic;
 use crate::mir::{Function, InstRef};
-use crate::rules::{Context, Direction, Emitter, Table};
+use crate::rules::{Context, Direction, Emitter, Rule, Table};
+use crate::text::inst_to_string;
 
 /// A part of the pipeline. They run in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -22,6 +23,9 @@ pub enum Stage {
 }
 
 impl Stage {
+    /// Every stage, in order.
+    pub const ALL: [Self; 4] = [Self::Banks, Self::Combine, Self::Select, Self::Peephole];
+
     /// Its name in logs and listings.
     pub fn name(self) -> &'static str {
         match self {
@@ -47,29 +51,46 @@ pub trait Pass: Send + Sync {
     ) -> Result<(), SelectError>;
 }
 
+/// Looks on as the rules of a stage meet each instruction.
+pub trait Watcher {
+    /// The table is about to be tried on the emitter's root.
+    fn before(&mut self, _stage: Stage, _table: &Table, _emit: &mut Emitter) {}
+
+    /// This rule has been applied, or none.
+    fn after(&mut self, _rule: Option<&'static Rule>, _emit: &Emitter) {}
+}
+
+/// How many of the rules that came nearest an error shows.
+const NEAREST_MISSES: usize = 3;
+
 /// Applies a table to every instruction, as `stage` does.
-pub fn run_rules(stage: Stage, table: &Table, emit: &mut Emitter) -> Result<(), SelectError> {
+pub fn run_rules(
+    stage: Stage,
+    table: &Table,
+    emit: &mut Emitter,
+    mut watcher: Option<&mut dyn Watcher>,
+) -> Result<(), SelectError> {
     let subtarget = emit.subtarget();
     let first_new = emit.function().inst_ids();
     let direction = if stage == Stage::Select { Direction::Backward } else { Direction::Forward };
     let visit = |emit: &mut Emitter| {
-        if let Some(rule) = table.apply(emit) {
-            tracing::debug!(rule = rule.name, at = %rule.location);
-            return Ok(());
+        if let Some(watcher) = &mut watcher {
+            watcher.before(stage, table, emit);
         }
-        let root = emit.root();
-        let is_generic = subtarget.is(root.opcode, generic)
-            || root.opcode == FOREIGN && name_of(emit, root).starts_with("G_");
-        match stage {
-            Stage::Select if is_generic => {
-                let kind = SelectErrorKind::NoRule(name_of(emit, root).into());
-                return Err(SelectError::new(emit.function(), Some(root.id), kind));
+        let rule = table.apply(emit);
+        match (rule, stage, emit.root()) {
+            (Some(rule), ..) => tracing::debug!(rule = rule.name, at = %rule.location),
+            (None, Stage::Select, root) if is_generic(emit, root) => {
+                return Err(no_rule(table, emit));
             }
-            Stage::Select => subtarget.target.repair(emit, root.id),
-            Stage::Peephole if root.id.as_u32() as usize >= first_new => {
-                subtarget.target.repair(emit, root.id)
+            (None, Stage::Select, root) => subtarget.target.repair(emit, root.id),
+            (None, Stage::Peephole, root) if root.id.as_u32() as usize >= first_new => {
+                subtarget.target.repair(emit, root.id);
             }
             _ => {}
+        }
+        if let Some(watcher) = &mut watcher {
+            watcher.after(rule, emit);
         }
         Ok(())
     };
@@ -78,6 +99,27 @@ pub fn run_rules(stage: Stage, table: &Table, emit: &mut Emitter) -> Result<(), 
         let kind = SelectErrorKind::Endless(rule.map_or("", |rule| rule.name).into());
         SelectError::new(emit.function(), Some(endless.0), kind)
     })
+}
+
+#[inline]
+fn is_generic(cx: &Context, inst: InstRef) -> bool {
+    cx.subtarget().is(inst.opcode, generic)
+        || inst.opcode == FOREIGN && name_of(cx, inst).starts_with("G_")
+}
+
+#[cold]
+fn no_rule(table: &Table, emit: &mut Emitter) -> SelectError {
+    let (root, subtarget) = (emit.root(), emit.subtarget());
+    let kind = SelectErrorKind::NoRule(name_of(emit, root).into());
+    let mut error = SelectError::new(emit.function(), Some(root.id), kind);
+    error
+        .notes
+        .push(format!("the rules saw `{}`", inst_to_string(emit.function(), subtarget, root.id)));
+    if let Ok(matcher) = table.reference(subtarget, root.opcode) {
+        let nearest = matcher.explain(emit).into_iter().take(NEAREST_MISSES);
+        error.notes.extend(nearest.map(|miss| format!("rule {miss}")));
+    }
+    error
 }
 
 fn name_of<'a>(cx: &'a Context, inst: InstRef) -> &'a str {

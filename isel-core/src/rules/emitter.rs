@@ -60,6 +60,11 @@ impl<'a> Emitter<'a> {
         &self.cx
     }
 
+    /// What has been built for the present root.
+    pub fn built(&self) -> &[Inst] {
+        &self.built
+    }
+
     /// The function, for a pass or a repair to change in place.
     #[inline]
     pub fn function_mut(&mut self) -> &mut Function {

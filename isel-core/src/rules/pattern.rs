@@ -38,6 +38,19 @@ pub enum Pattern {
 }
 
 impl Pattern {
+    /// The opcode of the outermost instruction.
+    pub fn root(&self) -> Option<Opcode> {
+        match *self {
+            Self::Instruction { opcode, .. } => Some(opcode),
+            Self::Bind(_, inner)
+            | Self::Where(_, inner)
+            | Self::Shared(inner)
+            | Self::Ordered(inner)
+            | Self::Fragment(inner, _) => inner.root(),
+            _ => None,
+        }
+    }
+
     #[doc(hidden)]
     pub const fn instruction(
         opcode: Opcode,

@@ -1,5 +1,7 @@
 //! The questions that the table asks of an instruction. Each has a number for an answer.
 
+use std::fmt;
+
 use super::Context;
 use crate::isa::{Form, Opcode};
 use crate::mir::{InstRef, Modifiers, Operand, sign_extend};
@@ -23,6 +25,22 @@ impl Path {
         (self.depth() < Self::MAX_DEPTH && index < Self::MAX_SOURCES)
             .then(|| Self(self.0 | (index as u32 + 1) << (4 * self.depth())))
     }
+
+    /// The path to the instruction that reads this operand, and which of its sources it is.
+    pub fn split_last(self) -> Option<(Self, usize)> {
+        let shift = 4 * self.depth().checked_sub(1)?;
+        Some((Self(self.0 & ((1 << shift) - 1)), (self.0 >> shift) as usize - 1))
+    }
+}
+
+/// `root.1.0` is the first source of what defines the root's second source.
+impl fmt::Display for Path {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.split_last() {
+            Some((parent, index)) => write!(f, "{parent}.{index}"),
+            None => f.write_str("root"),
+        }
+    }
 }
 
 /// A question about the operand at some path.
@@ -44,7 +62,7 @@ pub enum Key {
 }
 
 /// The answer where the question does not apply.
-const NO_ANSWER: i64 = i64::MIN;
+pub const NO_ANSWER: i64 = i64::MIN;
 
 pub fn producer(opcode: Opcode, result: usize) -> i64 {
     (opcode.index() | result << 16) as i64
@@ -75,11 +93,20 @@ impl Context<'_> {
         }
     }
 
+    /// The root, or the definition of the operand at `path`.
+    #[inline]
+    pub(super) fn inst_at(&self, path: Path) -> Option<InstRef<'_>> {
+        if path == Path::ROOT {
+            Some(self.root())
+        } else {
+            self.function().def_of(self.operand_at(path))
+        }
+    }
+
     #[inline]
     pub(super) fn probe(&self, path: Path, key: Key) -> i64 {
         let value = self.operand_at(path);
-        let inst =
-            || if path == Path::ROOT { Some(self.root()) } else { self.function().def_of(value) };
+        let inst = || self.inst_at(path);
         let answer = match key {
             Key::Bank => Some(self.bank(value).0.into()),
             Key::Type => Some(self.ty(value).key().into()),

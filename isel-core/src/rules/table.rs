@@ -15,7 +15,7 @@ use cranelift_entity::{PrimaryMap, entity_impl};
 use super::probe::{Key, Path, is_plain};
 use super::ranking::rank;
 use super::variant::Variant;
-use super::{Emitter, Location, Rewrite, Rule};
+use super::{Emitter, Location, ReferenceMatcher, Rewrite, Rule};
 use crate::isa::{Opcode, Subtarget};
 use crate::mir::RuleId;
 
@@ -54,6 +54,8 @@ pub struct Table {
     pub(super) cases: Vec<(i64, NodeId)>,
     /// By root opcode, and then in the order of trying.
     pub(super) variants: Vec<Variant>,
+    /// All that were offered, those that the CPU lacks included.
+    rules: Vec<(RuleId, &'static Rule)>,
 }
 
 /// A variant, and as a bit mask those of its tests that the way here has not settled.
@@ -69,8 +71,9 @@ impl Table {
         subtarget: &Subtarget,
         rules: impl IntoIterator<Item = (RuleId, &'static Rule)>,
     ) -> Result<Self, LinkError> {
+        let rules: Vec<_> = rules.into_iter().collect();
         let mut by_opcode = vec![Vec::new(); subtarget.opcodes().len()];
-        for (id, rule) in rules.into_iter().filter(|(_, rule)| rule.unmet(subtarget).is_none()) {
+        for &(id, rule) in rules.iter().filter(|(_, rule)| rule.unmet(subtarget).is_none()) {
             for variant in Variant::all(rule, id, subtarget)? {
                 if variant.tests.len() >= u64::BITS as usize {
                     return Err(LinkError::TooLarge { rule: rule.name, location: rule.location });
@@ -79,7 +82,8 @@ impl Table {
             }
         }
         let nodes = std::iter::once(Node::Fail).collect();
-        let mut table = Self { roots: Vec::new(), nodes, cases: Vec::new(), variants: Vec::new() };
+        let mut table =
+            Self { roots: Vec::new(), nodes, cases: Vec::new(), variants: Vec::new(), rules };
         for variants in by_opcode {
             let first = table.variants.len();
             table.variants.extend(rank(variants)?);
@@ -145,7 +149,17 @@ impl Table {
 
     /// The rule with this id, if it is in the table.
     pub fn rule(&self, id: RuleId) -> Option<&'static Rule> {
-        self.variants.iter().find(|variant| variant.id == id).map(|variant| variant.rule)
+        self.rules.iter().find(|rule| rule.0 == id).map(|rule| rule.1)
+    }
+
+    /// The plain matcher for those of the rules that have `root` at their root.
+    pub fn reference(
+        &self,
+        subtarget: &Subtarget,
+        root: Opcode,
+    ) -> Result<ReferenceMatcher, LinkError> {
+        let is_wanted = |rule: &&(RuleId, &Rule)| rule.1.pattern.root() == Some(root);
+        ReferenceMatcher::new(subtarget, self.rules.iter().filter(is_wanted).copied())
     }
 
     /// Whether any rule has this opcode at its root.

@@ -60,6 +60,19 @@ impl Variant {
         Ok(variants)
     }
 
+    /// The ComplexPattern that is the rule's condition at `index`. They come before the guards.
+    pub fn matcher_at(&self, index: usize) -> Option<(Path, &'static ComplexPattern)> {
+        self.matchers.get(index).copied()
+    }
+
+    /// Whether the two need different answers to one question.
+    pub fn excludes(&self, other: &Self) -> bool {
+        let contradicts = |test: &Test, theirs: &Test| {
+            (test.path, test.key) == (theirs.path, theirs.key) && test.expected != theirs.expected
+        };
+        self.tests.iter().any(|test| other.tests.iter().any(|theirs| contradicts(test, theirs)))
+    }
+
     fn matches_like(&self, other: &Self) -> bool {
         let has_matcher = |&(path, matcher): &(Path, &ComplexPattern)| {
             other.matchers.iter().any(|&(at, same)| at == path && std::ptr::eq(same, matcher))

@@ -43,6 +43,9 @@ impl Writer<'_> {
             self.access(access);
             next = access.next;
         }
+        if let Some(comment) = origin.comment.expand() {
+            self.out.extend([" ; ", function.text(comment)]);
+        }
     }
 
     fn results(&mut self, inst: InstRef, def: &OpcodeDef, spelling: &Spelling) {

@@ -1,0 +1,120 @@
+//! Selection, with an account of every choice.
+
+use std::fmt;
+
+use hashbrown::HashMap;
+
+use crate::isa::Opcode;
+use crate::isa::attributes::generic;
+use crate::mir::Function;
+use crate::pipeline::{SelectError, Selector, Stage, Watcher};
+use crate::rules::{Candidate, Emitter, ReferenceMatcher, Rule, Table, Verdict};
+use crate::text::inst_to_string;
+
+/// One instruction, as one stage met it.
+#[derive(Clone, Debug)]
+pub struct Decision {
+    /// The stage.
+    pub stage: Stage,
+    /// The line of the input that the instruction comes from.
+    pub line: Option<u32>,
+    /// The instruction.
+    pub instruction: String,
+    /// Every rule for its opcode: the winner, if there is one, then by how near they came.
+    pub candidates: Vec<Candidate>,
+    /// Why its operands had to be repaired, where they had to.
+    pub repair: Option<String>,
+    /// What the winner or the repair built.
+    pub built: Vec<String>,
+}
+
+impl Decision {
+    /// The rule that was applied.
+    pub fn winner(&self) -> Option<&'static Rule> {
+        self.candidates
+            .first()
+            .filter(|first| first.verdict == Verdict::Chosen)
+            .map(|first| first.rule)
+    }
+
+    /// The rules that were not.
+    pub fn losers(&self) -> &[Candidate] {
+        &self.candidates[usize::from(self.winner().is_some())..]
+    }
+}
+
+impl fmt::Display for Candidate {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} ({}): {}", self.rule.name, self.rule.location, self.verdict)
+    }
+}
+
+impl fmt::Display for Verdict {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self {
+            Self::Chosen => "applies",
+            Self::Outranked => "matches too, but ranks lower",
+            Self::Failed(reason) => reason,
+        })
+    }
+}
+
+/// Selects a function, and returns the decisions by line of the input. Given a `line`, they are
+/// all that concern it, those where no rule applied included.
+pub fn explain(
+    selector: &Selector,
+    function: &mut Function,
+    line: Option<u32>,
+) -> (Vec<Decision>, Result<(), SelectError>) {
+    let mut recorder = Recorder { line, ..Recorder::default() };
+    let outcome = selector.select_watched(function, &mut recorder);
+    let Recorder { mut decisions, open, .. } = recorder;
+    decisions.extend(open);
+    decisions.sort_by_key(|decision| decision.line);
+    (decisions, outcome)
+}
+
+#[derive(Default)]
+struct Recorder {
+    line: Option<u32>,
+    matchers: HashMap<(Stage, Opcode), Option<ReferenceMatcher>>,
+    /// The decision being made, which stays here if it ends in an error.
+    open: Option<Decision>,
+    decisions: Vec<Decision>,
+}
+
+impl Watcher for Recorder {
+    fn before(&mut self, stage: Stage, table: &Table, emit: &mut Emitter) {
+        let (root, subtarget) = (emit.root(), emit.subtarget());
+        let line = emit.function().line_of(root.id);
+        if self.line.is_some() && line != self.line {
+            return;
+        }
+        let instruction = inst_to_string(emit.function(), subtarget, root.id);
+        let is_repaired = stage == Stage::Select && !subtarget.is(root.opcode, generic);
+        let repair = is_repaired.then(|| illegal(emit)).flatten();
+        let matcher = self
+            .matchers
+            .entry((stage, root.opcode))
+            .or_insert_with(|| table.reference(subtarget, root.opcode).ok());
+        let candidates = matcher.as_ref().map(|matcher| matcher.explain(emit)).unwrap_or_default();
+        self.open =
+            Some(Decision { stage, line, instruction, candidates, repair, built: Vec::new() });
+    }
+
+    fn after(&mut self, rule: Option<&'static Rule>, emit: &Emitter) {
+        let Some(mut decision) = self.open.take() else { return };
+        let print = |&inst| inst_to_string(emit.function(), emit.subtarget(), inst);
+        decision.built = emit.built().iter().map(print).collect();
+        if rule.is_some()
+            || decision.repair.is_some()
+            || self.line.is_some() && !decision.candidates.is_empty()
+        {
+            self.decisions.push(decision);
+        }
+    }
+}
+
+fn illegal(_emit: &Emitter) -> Option<String> {
+    None
+}
