@@ -5,7 +5,7 @@ use isel_core::isa::{Cpu, FeatureSet};
 use crate::features::*;
 
 const GFX8: FeatureSet = FeatureSet::EMPTY
-    .with(&[has_sdwa])
+    .with(&[has_sdwa, zeroes_high_half])
     .with(&[has_mad_f32, has_mad_f16])
     .with(&[needs_m0_for_lds])
     .with(&[checks_private_range, has_unpacked_d16]);
@@ -43,6 +43,7 @@ const GFX942: FeatureSet = GFX90A
 const GFX1030: FeatureSet = GFX906
     .with(&[wave32, has_both_wave_sizes])
     .with(&[has_wide_constant_bus, has_vop3_literal])
+    .without(&[zeroes_high_half])
     .with(&[has_xor3])
     .without(&[has_mad_f32, has_mad_f16])
     .with(&[has_fmac_f16, has_fma_legacy])

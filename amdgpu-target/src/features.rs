@@ -18,6 +18,8 @@ isel_core::features! {
     has_sdwa,
     /// SDWA can read scalar registers, scale its result, and compare into any register.
     has_full_sdwa,
+    /// Most 16-bit instructions write zeros to the high half of their result's register.
+    zeroes_high_half,
     /// 16-bit instructions can name half registers. MIR calls the forms that do not `_fake16`.
     has_true16,
     /// Tuples of vector registers start at an even register.

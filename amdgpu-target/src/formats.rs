@@ -35,6 +35,12 @@ pub const Vop3p: Format = vector(7, Vgpr);
 /// An f32 multiply-add whose sources can each be an f16.
 pub const Mix: Format = vector(8, Vgpr);
 
+/// Whether it is one of the formats of vector arithmetic, which have modifiers and a constant bus.
+#[inline]
+pub const fn is_vector_arithmetic(format: Format) -> bool {
+    Vop1.id <= format.id && format.id <= Mix.id
+}
+
 /// A scalar load.
 pub const Smem: Format = scalar(9);
 /// A `flat_*` access.

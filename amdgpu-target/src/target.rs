@@ -1,5 +1,6 @@
 //! The target, as the framework sees it.
 
+use isel_core::eval::{Lane, Value};
 use isel_core::isa::{
     Cpu, FeatureSet, InstructionSet, Opcode, Registers, Spelling, Subtarget, Target,
 };
@@ -9,6 +10,7 @@ use isel_core::text::{Header, IrFunction, ReadError};
 
 use crate::features::has_true16;
 use crate::function_info::{FunctionInfo, read_mode};
+use crate::modifiers::meaning;
 use crate::registers::AmdgpuRegisters;
 use crate::{cpus, encoding, instructions};
 
@@ -64,6 +66,14 @@ impl Target for Amdgpu {
 
     fn is_per_lane(&self, space: AddressSpace) -> bool {
         matches!(space, crate::spaces::PRIVATE | crate::spaces::FLAT)
+    }
+
+    fn read_source(&self, lane: &mut Lane, index: usize, raw: Value) -> Value {
+        meaning::read_source(lane, index, raw)
+    }
+
+    fn write_result(&self, lane: &mut Lane, index: usize, value: Value) -> Value {
+        meaning::write_result(lane, index, value)
     }
 
     fn repair(&self, emit: &mut Emitter, inst: Inst) {

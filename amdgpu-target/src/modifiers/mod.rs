@@ -1,6 +1,12 @@
 //! What an instruction can do to a source on its way in, and to a result on its way out.
 
+mod field;
+pub(crate) mod meaning;
+
 use isel_core::mir::Modifiers;
+
+pub use field::Field;
+pub use meaning::clears_high_half;
 
 /// Negates a float source, after [`ABS`]. On a packed source, it negates the low lane.
 pub const NEG: Modifiers = Modifiers(1);
@@ -25,3 +31,11 @@ pub const TIMES_4: Modifiers = Modifiers(2 << 7);
 pub const HALVED: Modifiers = Modifiers(3 << 7);
 /// The field that holds one of the three above, which the hardware calls omod.
 pub const OUTPUT_SCALE: Modifiers = Modifiers(3 << 7);
+
+/// The bits that name a [`Field`]: the part of a source that SDWA reads, or of a result that it
+/// writes.
+pub const FIELD: Modifiers = Modifiers(7 << 9);
+/// The bits above the field repeat its sign, and are not zero.
+pub const SIGN_EXTEND: Modifiers = Modifiers(1 << 12);
+/// The bits around the result's field are those of a further, last source.
+pub const PRESERVE: Modifiers = Modifiers(1 << 13);
