@@ -47,7 +47,7 @@ const GFX1030: FeatureSet = GFX906
     .with(&[has_xor3])
     .without(&[has_mad_f32, has_mad_f16])
     .with(&[has_fmac_f16, has_fma_legacy])
-    .with(&[has_denorm_mode])
+    .with(&[has_denorm_mode, has_permlane16])
     .with(&[has_short_flat_offsets, has_global_sub_clamp])
     .with(&[has_global_min_max_f32, has_global_min_max_f64])
     .without(&[has_xnack, has_sram_ecc]);
@@ -55,6 +55,7 @@ const GFX1030: FeatureSet = GFX906
 const GFX1100: FeatureSet = GFX1030
     .without(&[has_sdwa, has_full_sdwa])
     .with(&[has_true16])
+    .with(&[has_permlane64, has_message_answers])
     .with(&[has_min_max_pair, has_dot2_f16_f16])
     .with(&[has_flat_scratch])
     .with(&[has_scratch_with_both_addresses, has_scratch_carry_bug, has_ds_cmpstore])

@@ -142,4 +142,18 @@ isel_core::features! {
 
     /// `s_denorm_mode`.
     has_denorm_mode,
+    /// `v_permlane16_b32`, `v_permlanex16_b32` and DPP8.
+    has_permlane16,
+    /// `v_permlane64_b32`.
+    has_permlane64,
+    /// Permutations within rows that each lane steers for itself.
+    has_variable_permlane,
+    /// `s_sendmsg_rtn`, which takes the place of `s_memtime` and `s_memrealtime`.
+    has_message_answers,
+    /// The cycle counter has 64 bits, in two hardware registers.
+    has_wide_cycle_counter,
+    /// A barrier is a signal and a wait.
+    has_split_barriers,
+    /// Each kind of access has a wait instruction of its own.
+    has_split_counters,
 }

@@ -3,7 +3,7 @@
 use isel_core::declare::*;
 use isel_core::mir::Bank;
 
-pub use isel_core::generic::formats::{Generic, GenericFloat};
+pub use isel_core::generic::formats::{Generic, GenericFloat, Pseudo};
 
 use crate::registers::{SCC, Sgpr, Vcc, Vgpr};
 
@@ -80,6 +80,12 @@ pub const float_arithmetic: Properties = reads_mode.and(quiets_nans).and(flushes
 /// It has no clamp bit, although one of its operands is a float.
 pub const never_clamps: Properties = Properties::of_target(20);
 
+/// It is a vector instruction that does not read `exec`.
+pub const ignores_exec: Properties = Properties::of_target(25);
+/// MIR says that it reads `m0`, although no value there matters.
+pub const names_m0: Properties = Properties::of_target(26);
+/// It leaves nothing of use in `m0`.
+pub const clobbers_m0: Properties = Properties::of_target(27);
 /// It reads `exec`, although it is a scalar instruction.
 pub const reads_exec: Properties = Properties::of_target(28);
 /// It changes which lanes are active.

@@ -1,6 +1,7 @@
 //! Which operands an instruction can take, and how MIR writes it.
 
 mod memory_spelling;
+mod plain_spelling;
 mod repair;
 mod spelling;
 

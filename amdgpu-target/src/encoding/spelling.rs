@@ -1,13 +1,13 @@
 //! How MIR writes each form of an instruction.
 
-use isel_core::isa::attributes::{reads_mode, writes_mode};
+use isel_core::isa::attributes::reads_mode;
 use isel_core::isa::{FieldCodec, Form, Number, Opcode, OperandClass, Slot, Spelling, Subtarget};
 use isel_core::mir::Modifiers;
 
 use crate::features::has_true16;
 use crate::formats::*;
 use crate::modifiers::*;
-use crate::registers::{EXEC, MODE, SCC, Vcc};
+use crate::registers::{EXEC, MODE, Vcc};
 
 /// A codec for a word whose bits 1, 2, 4 and 8 are these modifiers, with `$inverted` flipped.
 macro_rules! word {
@@ -35,31 +35,15 @@ static OMOD: FieldCodec = word!([TIMES_2, TIMES_4], 0);
 
 pub fn spellings(subtarget: &Subtarget, opcode: Opcode) -> Vec<Spelling> {
     let def = subtarget.def(opcode);
-    let is = |property| subtarget.is(opcode, property);
-    let plain = || Spelling::plain(subtarget.mir_name(opcode), def);
-    let mode = [
-        is(writes_mode).then_some(Slot::Writes(MODE)),
-        is(reads_mode).then_some(Slot::Reads(MODE)),
-    ];
-    let mode = mode.into_iter().flatten();
     vec![match def.format {
-        Salu | ScalarPlain => plain().then(mode).then(wave_state(subtarget, opcode)),
-        VectorPlain => plain().then(mode).then([Slot::Reads(EXEC)]),
+        Salu | ScalarPlain | VectorPlain | Pseudo => {
+            super::plain_spelling::spelling(subtarget, opcode)
+        }
         Smem | Flat | Global | Scratch | Buffer | Ds => {
             super::memory_spelling::spelling(subtarget, opcode)
         }
         _ => wide(subtarget, opcode).then([Slot::Reads(EXEC)]),
     }]
-}
-
-/// What the pseudos of control flow read and write beside their operands.
-fn wave_state(subtarget: &Subtarget, opcode: Opcode) -> impl Iterator<Item = Slot> {
-    let slots = [
-        (writes_exec, Slot::Writes(EXEC)),
-        (clobbers_scc, Slot::Clobbers(SCC)),
-        (reads_exec, Slot::Reads(EXEC)),
-    ];
-    slots.into_iter().filter(move |&(property, _)| subtarget.is(opcode, property)).map(|row| row.1)
 }
 
 /// The 64-bit encoding of vector arithmetic.

@@ -5,10 +5,13 @@ mod float_meanings;
 mod generic_float;
 mod generic_integer;
 mod generic_memory;
+mod indexing;
 mod memory;
 mod moves;
+mod permutations;
 mod scalar_float;
 mod scalar_integer;
+mod system;
 mod vector_float;
 mod vector_integer;
 mod wave;
@@ -17,10 +20,13 @@ pub use control::*;
 pub use generic_float::*;
 pub use generic_integer::*;
 pub use generic_memory::*;
+pub use indexing::*;
 pub use memory::*;
 pub use moves::*;
+pub use permutations::*;
 pub use scalar_float::*;
 pub use scalar_integer::*;
+pub use system::*;
 pub use vector_float::*;
 pub use vector_integer::*;
 pub use wave::*;
@@ -42,5 +48,8 @@ pub(crate) const SETS: &[isel_core::isa::InstructionSet] = &[
     LOCAL_MEMORY,
     MEMORY,
     CONTROL,
+    SYSTEM,
+    INDEXING,
+    PERMUTATIONS,
     WAVE,
 ];

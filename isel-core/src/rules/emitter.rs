@@ -15,7 +15,7 @@ use crate::isa::attributes::{
 use crate::isa::{Execution, OpcodeDef, OperandClass, OperandType, Storage, Subtarget};
 use crate::mir::{
     Access, Bank, Function, Inst, InstFlags, InstHeader, MemoryAccess, Operand, OperandFlags,
-    OperandKind, RegClass, RuleId, Type, sign_extend,
+    OperandKind, PhysReg, RegClass, RuleId, Type, sign_extend,
 };
 
 /// The bank that constants are made in.
@@ -289,6 +289,31 @@ impl<'a> Emitter<'a> {
         let ty = Some(self.ty(value)).filter(|&ty| ty != Type::NONE);
         let emission = Emission::of(COPY).result(ty.unwrap_or(Type::scalar(self.bits(value))));
         value.reading(self.build(emission.result(bank), &[value.plain()]))
+    }
+
+    /// What a physical register held when the function was entered.
+    pub fn value_on_entry(&mut self, reg: PhysReg) -> Operand {
+        let (registers, entry) = (self.subtarget().registers, self.function().layout[0]);
+        let ty = Type::scalar(self.bits(reg.into()));
+        let header = InstHeader { block: entry, ..self.header_for(&Emission::of(COPY)) };
+        let function = &mut *self.cx.function;
+        let value = function.add_reg(ty, registers.phys_bank(reg)).into();
+        let copy = function.create(header, &[value], &[reg.into()]);
+        if entry == self.cx.block {
+            &mut self.cx.before
+        } else {
+            &mut function.blocks[entry].insts
+        }
+        .insert(0, copy);
+
+        let name = format!("${}", registers.phys_name(reg));
+        let present = function.blocks[entry].live_ins.expand().map(|text| function.text(text));
+        let others = present.into_iter().flat_map(|list| list.split(',')).map(str::trim);
+        let all: Vec<_> =
+            others.filter(|&it| !it.is_empty() && it != name).chain([&*name]).collect();
+        let all = all.join(", ");
+        function.blocks[entry].live_ins = function.add_text(&all).into();
+        value
     }
 
     /// Narrows the class of a whole virtual register to fit `class`, if that can be done.

@@ -17,4 +17,8 @@ patterns! {
 
     rule if_break { AMDGCN_IF_BREAK(condition, left) => SI_IF_BREAK(condition, left) }
     rule end_cf { AMDGCN_END_CF(waiting) => SI_END_CF(waiting) }
+
+    rule unreachable { AMDGCN_UNREACHABLE() => SI_MASKED_UNREACHABLE() }
+    rule end_program { AMDGCN_ENDPGM() => S_ENDPGM(0) }
+    rule kill { AMDGCN_KILL(lives: s1 + Vcc) => SI_KILL_I1_PSEUDO(lives) }
 }

@@ -2,6 +2,8 @@
 
 use amdgpu_target::prelude::*;
 
+use isel_core::mir::Bank;
+
 use super::masks::exec;
 use super::parts::map_words;
 use super::sources_from;
@@ -10,6 +12,22 @@ use super::sources_from;
 #[emitter]
 pub fn read_first_lane(emit: &mut Emitter, value: Operand) -> Operand {
     map_words(emit, value, Sgpr, |emit: &mut Emitter, word| V_READFIRSTLANE_B32(word))
+}
+
+/// A value that is meant for a scalar register, in one.
+pub fn in_scalar(emit: &mut Emitter, value: Operand) -> Operand {
+    if emit.bank(value) == Vgpr { read_first_lane(emit, value) } else { value }
+}
+
+/// A copy of `value` that nothing reads through, for the pseudos that LLVM expands without regard
+/// to subregisters.
+pub fn in_whole_register(emit: &mut Emitter, bank: Bank, value: Operand) -> Operand {
+    let (copy, subtarget) = (emit.copy_to(bank, value), emit.subtarget());
+    let bits = subtarget.register_bits(emit.function(), copy);
+    if let Some(class) = subtarget.registers.default_class(bank, bits, subtarget.features) {
+        emit.constrain(copy, class);
+    }
+    copy
 }
 
 /// The lowest bit of a value, as 0 or 1.
@@ -41,6 +59,7 @@ patterns! {
 
     // A copy to a lane mask from a wider integer takes its bits as they are.
     rule scalar_to_mask { COPY::<Vcc>(value: s1 + Sgpr) => S_CSELECT_MASK::<s1>(-1, 0, lowest_bit(emit, value)) }
+    rule constant_to_mask over scalar_to_mask, vector_to_mask { COPY::<s1, Vcc>(constant(k): s1) => k }
     rule vector_to_mask { COPY::<Vcc>(value: s1 + Vgpr) => G_ICMP::<s1, Vcc>(NE, lowest_bit(emit, value), 0) }
     rule mask_to_vector { COPY::<Vgpr>(mask: s1 + Vcc) => G_SELECT::<s32, Vgpr>(mask, 1, 0) }
     rule mask_to_scalar {

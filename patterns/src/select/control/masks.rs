@@ -1,44 +1,60 @@
-//! Lane masks. The bits of inactive lanes are undefined, so whatever reads a mask as a whole
-//! clears them first.
+//! Lane masks as whole numbers. The bits of inactive lanes are undefined, so whatever reads a mask
+//! as a whole clears them first. A peephole takes that away where they are known to be clear.
 
 use amdgpu_target::prelude::*;
+
+use super::copies::in_scalar;
+use crate::fragments::pair;
 
 /// The register that holds the active lanes.
 pub fn exec(cx: &Context) -> Operand {
     if cx.has(wave32) { EXEC_LO.into() } else { EXEC.into() }
 }
 
-/// How many levels of logic are searched for a comparison.
-const DEPTH: u32 = 3;
-
-/// Whether the bits of the lanes that are inactive at the root are known to be zero.
-pub fn is_clear_outside_exec(cx: &Context, mask: Operand) -> bool {
-    is_clear(cx, mask, DEPTH)
-}
-
-fn is_clear(cx: &Context, mask: Operand, depth: u32) -> bool {
-    let Some(def) = cx.function().def_of(mask) else { return false };
-    let side = |index| depth > 0 && is_clear(cx, def.source(index), depth - 1);
-    match def.opcode {
-        G_ICMP | G_FCMP => cx.bank(mask) == Vcc && has_same_lanes(cx, def),
-        G_AND => side(0) || side(1),
-        G_OR | G_XOR => side(0) && side(1),
-        _ => false,
-    }
-}
-
-/// How many instructions are searched for a change of the active lanes.
-const REACH: usize = 32;
-
-/// Whether `def` runs with the root's active lanes.
-fn has_same_lanes(cx: &Context, def: InstRef) -> bool {
-    let may_switch = amdgpu_target::formats::writes_exec.and(isel_core::isa::attributes::opaque);
-    let stops = |inst: &InstRef| inst.id == def.id || cx.subtarget().is(inst.opcode, may_switch);
-    cx.preceding().take(REACH).find(stops).is_some_and(|inst| inst.id == def.id)
+/// The type of an integer with a bit for each lane.
+pub fn mask_type(cx: &Context) -> Type {
+    Type::scalar(cx.subtarget().lanes())
 }
 
 /// `mask` with zeros for the inactive lanes.
 #[emitter]
 pub fn active_part(emit: &mut Emitter, mask: Operand) -> Operand {
-    if is_clear_outside_exec(emit, mask) { mask } else { S_AND_MASK::<s1>(mask, exec(emit)) }
+    S_AND_MASK::<s1>(mask, exec(emit))
+}
+
+/// A set of lanes as the root's result, which need not have the size of the wave.
+#[emitter]
+fn as_result(emit: &mut Emitter, lanes: Operand) -> Operand {
+    let lanes = COPY::<{ mask_type(emit) }, Sgpr>(lanes);
+    match (emit.bits(lanes), emit.bits(emit.result())) {
+        (32, 64) => pair(emit, lanes, 0.into()),
+        (64, 32) => lanes.low(),
+        _ => lanes,
+    }
+}
+
+patterns! {
+    pub MASKS for Amdgpu;
+
+    for SIZE in [s32, s64] {
+        rule ballot { AMDGCN_BALLOT::<SIZE, Sgpr>(mask: s1 + Vcc) => as_result(emit, active_part(emit, mask)) }
+        rule ballot_of_none { AMDGCN_BALLOT::<SIZE, Sgpr>(0: s1 + Vcc) => 0 }
+        rule ballot_of_all { AMDGCN_BALLOT::<SIZE, Sgpr>(-1: s1 + Vcc) => as_result(emit, exec(cx)) }
+    }
+    rule inverse_ballot {
+        AMDGCN_INVERSE_BALLOT::<s1, Vcc>(lanes) if cx.bits(lanes) == cx.subtarget().lanes() => in_scalar(emit, lanes)
+    }
+    for P in [EQ, NE, UGT, UGE, ULT, ULE, SGT, SGE, SLT, SLE] {
+        rule integer_vote { AMDGCN_ICMP::<Sgpr>(a, b, P) => AMDGCN_BALLOT(G_ICMP::<s1, Vcc>(P, a, b)) }
+    }
+    for P in [F_OEQ, F_OGT, F_OGE, F_OLT, F_OLE, F_ONE, F_ORD, F_UNO, F_UEQ, F_UGT, F_UGE, F_ULT, F_ULE, F_UNE] {
+        rule float_vote { AMDGCN_FCMP::<Sgpr>(a, b, P) => AMDGCN_BALLOT(G_FCMP::<s1, Vcc>(P, a, b)) }
+    }
+    rule quad_vote { AMDGCN_WQM_VOTE::<s1, Vcc>(mask: s1 + Vcc) => S_WQM_MASK::<s1>(active_part(emit, mask)) }
+
+    for NAME in [WQM, QUADMASK] {
+        rule quads32 { [<AMDGCN_S_ NAME>]::<s32>(mask) => [<S_ NAME _B32>](mask) }
+        rule quads64 { [<AMDGCN_S_ NAME>]::<s64>(mask) => [<S_ NAME _B64>](mask) }
+    }
+    rule bit_replicate { AMDGCN_S_BITREPLICATE(bits) => S_BITREPLICATE_B64_B32(bits) }
 }

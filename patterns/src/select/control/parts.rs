@@ -119,11 +119,11 @@ patterns! {
             if is_words(cx, whole) && is_words(cx, part) && let Some(offset) = word_offset(offset)
             => insert(emit, whole, part, offset)
     }
-    rule extract_element {
+    rule extract_element over read_element {
         G_EXTRACT_VECTOR_ELT(vector, constant(index)) if let Some(offset) = element_offset(cx, vector, index)
             => extract(emit, vector, offset, cx.result())
     }
-    rule insert_element {
+    rule insert_element over write_element {
         G_INSERT_VECTOR_ELT(vector, element, constant(index))
             if let Some(offset) = element_offset(cx, vector, index)
             => insert(emit, vector, element, offset)
