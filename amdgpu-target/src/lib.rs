@@ -3,6 +3,7 @@
 
 mod cpus;
 pub mod encoding;
+pub mod execution;
 pub mod features;
 pub mod formats;
 mod function_info;

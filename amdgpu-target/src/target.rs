@@ -60,6 +60,10 @@ impl Target for Amdgpu {
         subtarget.has(has_true16).then_some("-real-true16")
     }
 
+    fn environment(&self) -> &'static dyn isel_core::eval::Environment {
+        &crate::execution::AmdgpuEnvironment
+    }
+
     fn unclobbered_flag(&self) -> Option<&'static str> {
         Some("\"amdgpu-noclobber\"")
     }

@@ -1,8 +1,12 @@
 //! One lane's view of the instruction that it runs.
 
-use super::Value;
-use crate::isa::{OperandType, Subtarget, attributes};
-use crate::mir::{AddressSpace, Block, FloatMode, Function, InstRef, Operand, Type};
+use super::meaning::Values;
+use super::promises::{FLOAT_PROMISES, under_flags};
+use super::{Meaning, Value};
+use crate::generic::G_SELECT;
+use crate::isa::operand_types::anything;
+use crate::isa::{Number, OperandType, Storage, Subtarget, attributes};
+use crate::mir::{AddressSpace, Block, FloatMode, Function, InstFlags, InstRef, Operand, Type};
 
 /// Why a run says nothing about a function.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -44,9 +48,8 @@ pub enum Control {
 
 /// The state that meanings read and write.
 pub trait Machine {
-    /// All of an operand as a lane sees it: the register, or a literal. An operand `declared` as
-    /// a single bit gets the lane's own bit of a mask.
-    fn read(&mut self, operand: Operand, declared: &OperandType, lane: u32) -> Value;
+    /// All of an operand as a lane sees it: the register, or a literal.
+    fn read(&mut self, operand: Operand, lane: u32) -> Value;
     /// The active lanes.
     fn exec(&self) -> u64;
     /// Changes the active lanes, from the next instruction on.
@@ -95,7 +98,7 @@ pub struct Lane<'a> {
 
 impl<'a> Lane<'a> {
     /// Lane 0, about to run `inst`.
-    pub fn new(
+    pub(super) fn new(
         subtarget: &'a Subtarget,
         function: &'a Function,
         inst: InstRef<'a>,
@@ -107,35 +110,91 @@ impl<'a> Lane<'a> {
 
     /// All of a register, whatever its type.
     pub fn register(&mut self, operand: Operand) -> Value {
-        self.machine.read(operand, &crate::isa::operand_types::any_value, self.index)
+        self.machine.read(operand, self.index)
     }
 
     /// The declared type of a source.
     #[inline]
     pub fn source_type(&self, index: usize) -> &'static OperandType {
         let declared = self.subtarget.def(self.inst.opcode).source_type(index);
-        declared.unwrap_or(&crate::isa::operand_types::anything)
+        declared.unwrap_or(&anything)
     }
 
     /// The declared type of a result.
     #[inline]
     pub fn result_type(&self, index: usize) -> &'static OperandType {
         let declared = self.subtarget.def(self.inst.opcode).result_type(index);
-        declared.unwrap_or(&crate::isa::operand_types::anything)
+        declared.unwrap_or(&anything)
     }
 
     /// A source as the meaning sees it: through its modifiers, and at its declared size.
     #[inline]
     pub fn source(&mut self, index: usize) -> Value {
         let (operand, declared) = (self.inst.source(index), self.source_type(index));
-        let mut value = self.machine.read(operand, declared, self.index);
-        if !self.is_generic() {
+        let mut value = self.machine.read(operand, self.index);
+        let storage = self.subtarget.storage(self.subtarget.bank_of(self.function, operand));
+        let is_boolean = self.function.ty(operand).bits() == 1;
+        if self.is_generic() {
+            if is_boolean && storage == Storage::LaneMask {
+                value = value.extract(self.index, 1);
+            }
+        } else {
+            if declared.bits == 1 && (storage != Storage::PerLane || value.width() == 0) {
+                value = value.extract(self.index, 1);
+            } else if is_boolean
+                && storage == Storage::PerLane
+                && self.subtarget.storage(declared.bank) == Storage::LaneMask
+            {
+                value = self.votes(|lane| lane.register(operand));
+            }
             value = self.subtarget.target.read_source(self, index, value);
         }
         match self.type_of(operand, declared) {
             Type::NONE => value,
             ty => value.typed(ty),
         }
+    }
+
+    /// Runs the instruction, and adds what it writes for each result to `results`.
+    pub(super) fn execute(&mut self, meaning: &Meaning, results: &mut Vec<Value>) {
+        let (first, count) = (results.len(), self.inst.results().len());
+        let declared = self.subtarget.def(self.inst.opcode).sources.len();
+        let is_generic = self.is_generic();
+        let flags = if is_generic { self.inst.flags & FLOAT_PROMISES } else { InstFlags::empty() };
+        let mut sources = Values::new();
+        let mut is_poison = false;
+        for index in 0..declared.min(self.inst.sources().len()) {
+            let mut source = self.source(index);
+            if !flags.is_empty() && self.source_type(index).number == Number::Float {
+                source = under_flags(&source, flags);
+                is_poison |= source.is_poison();
+            }
+            sources.push(source);
+        }
+        self.run(meaning, &sources, |value| results.push(value));
+        if results.len() == first + 1 && count > 1 && self.result_type(0).repeated {
+            let (whole, bits) = (results.remove(first), self.type_of_result(0).bits());
+            results.extend((0..count as u32).map(|index| whole.extract(index * bits, bits)));
+        }
+        results.resize(first + count, Value::default().poisoned_if(true));
+        for (index, result) in results[first..].iter_mut().enumerate() {
+            *result = result.typed(self.type_of_result(index));
+            if !is_generic {
+                *result = self.subtarget.target.write_result(self, index, std::mem::take(result));
+            } else if !flags.is_empty() {
+                if self.result_type(index).number == Number::Float || self.inst.opcode == G_SELECT {
+                    *result = under_flags(result, flags);
+                }
+                *result = std::mem::take(result).poisoned_if(is_poison);
+            }
+        }
+    }
+
+    /// The mask of the active lanes in which a condition holds.
+    pub fn votes(&mut self, mut condition: impl FnMut(&mut Self) -> Value) -> Value {
+        self.active_lanes().fold(Value::new(self.subtarget.lanes(), 0), |all, index| {
+            all.insert(&self.as_lane(index, &mut condition).resized(1), index)
+        })
     }
 
     /// The type that the meaning gives a result.

@@ -174,8 +174,7 @@ impl Lane<'_> {
     }
 
     /// Runs a meaning, and hands each result to `take`.
-    #[doc(hidden)]
-    pub fn run(&mut self, meaning: &Meaning, sources: &[Value], take: impl FnMut(Value)) {
+    pub(super) fn run(&mut self, meaning: &Meaning, sources: &[Value], take: impl FnMut(Value)) {
         self.run_in(meaning, Frame::of(sources), take);
     }
 

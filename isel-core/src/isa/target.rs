@@ -1,7 +1,7 @@
 //! The interface between the framework and a target.
 
 use super::{Cpu, FeatureSet, InstructionSet, Opcode, Registers, Spelling, Subtarget, UnknownCpu};
-use crate::eval::{Lane, Value};
+use crate::eval::{Environment, Lane, PlainEnvironment, Value};
 use crate::mir::{AddressSpace, Function, Inst};
 use crate::rules::Emitter;
 use crate::text::{Header, IrFunction, ReadError};
@@ -66,6 +66,11 @@ pub trait Target: Sync {
     /// Whether lanes that load from the same address of this space can see different values.
     fn is_per_lane(&self, _space: AddressSpace) -> bool {
         false
+    }
+
+    /// What the interpreter needs to know of it.
+    fn environment(&self) -> &'static dyn Environment {
+        &PlainEnvironment
     }
 
     /// What the meaning of a selected instruction sees of the source at `index`: `raw` through

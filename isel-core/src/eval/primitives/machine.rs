@@ -13,10 +13,6 @@ use crate::eval::{Control, Halt, Lane, Primitive, Value};
 use crate::mir::predicates::{UGE, UGT};
 use crate::mir::{AddressSpace, Block};
 
-fn mask(lane: &Lane, bits: u64) -> Value {
-    Value::new(lane.subtarget.lanes(), bits.into())
-}
-
 fn request(lane: &mut Lane, control: Control) -> Value {
     lane.relies_on(&Value::default());
     lane.machine.control(control);
@@ -35,10 +31,7 @@ pub const in_lane: Primitive = Primitive::form("in_lane", 2, |lane, frame, argum
 /// `ballot(condition)`: the mask of the active lanes in which it holds.
 pub const ballot: Primitive = Primitive::form("ballot", 1, |lane, frame, arguments| {
     let there = frame.stale();
-    lane.active_lanes().fold(mask(lane, 0), |all, index| {
-        let vote = lane.as_lane(index, |lane| lane.evaluate(&there, &arguments[0]));
-        all.insert(&vote.resized(1), index)
-    })
+    lane.votes(|lane| lane.evaluate(&there, &arguments[0]))
 });
 
 crate::primitives! {
@@ -73,7 +66,7 @@ crate::primitives! {
     /// How many lanes a wave has, as a literal.
     pub fn wave_size(lane) { Value::literal(lane.subtarget.lanes().into()) }
     /// The active lanes, with as many bits as a wave has lanes.
-    pub fn read_exec(lane) { mask(lane, lane.machine.exec()) }
+    pub fn read_exec(lane) { Value::new(lane.subtarget.lanes(), lane.machine.exec().into()) }
     /// Changes the active lanes. Later steps of the same meaning see the change.
     pub fn write_exec(lane, lanes) {
         let lanes = lane.relies_on(&lanes.resized(lane.subtarget.lanes()));

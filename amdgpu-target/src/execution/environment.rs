@@ -1,0 +1,101 @@
+//! Address spaces, special registers, the mode register and relocations.
+
+use isel_core::eval::{Environment, Sharing, Special};
+use isel_core::isa::Subtarget;
+use isel_core::mir::{AddressSpace, Denormal, Denormals, FloatMode, InstRef, Operand, PhysReg};
+
+use crate::features::has_flat_scratch;
+use crate::instructions::{AMDGCN_END_CF, SI_ELSE, SI_END_CF};
+use crate::registers::*;
+use crate::spaces::{CONSTANT_32BIT, FLAT, LOCAL, PRIVATE, REGION};
+
+/// The high half of a flat address in local memory.
+pub const SHARED_APERTURE: u32 = 0x0100_0000;
+/// The high half of a flat address in private memory.
+pub const PRIVATE_APERTURE: u32 = 0x0200_0000;
+/// Where the global data share lies among the device's addresses.
+const REGION_BASE: u64 = 0x0300_0000 << 32;
+
+/// The stack pointer of the calling convention.
+const STACK_POINTER: PhysReg = sgprs(32, 1);
+
+/// The fields of the mode register. In a denormal field, bit 0 keeps sources and bit 1 results.
+const ROUNDING: u32 = 0xf;
+const SINGLE_DENORMALS: u32 = 4;
+const OTHER_DENORMALS: u32 = 6;
+const DX10_CLAMP: u32 = 8;
+const IEEE: u32 = 9;
+
+pub(crate) struct AmdgpuEnvironment;
+
+impl Environment for AmdgpuEnvironment {
+    fn locate(&self, space: AddressSpace, address: u64) -> (Sharing, u64) {
+        let (high, low) = ((address >> 32) as u32, address & u64::from(u32::MAX));
+        match (space, high) {
+            (LOCAL, _) | (FLAT, SHARED_APERTURE) => (Sharing::Group, low),
+            (PRIVATE, _) | (FLAT, PRIVATE_APERTURE) => (Sharing::Lane, low),
+            (REGION, _) => (Sharing::Device, REGION_BASE | low),
+            (CONSTANT_32BIT, _) => (Sharing::Device, low),
+            _ => (Sharing::Device, address),
+        }
+    }
+
+    fn special(&self, unit: PhysReg) -> Option<Special> {
+        let pair = |reg: PhysReg, low, high| {
+            let word = if unit.first == reg.first { low } else { high };
+            reg.overlaps(unit).then_some(Special::Constant(word))
+        };
+        match unit {
+            EXEC_LO => Some(Special::Exec(0)),
+            EXEC_HI => Some(Special::Exec(32)),
+            MODE => Some(Special::Mode),
+            SCC => Some(Special::Flag),
+            SP_REG | STACK_POINTER => Some(Special::StackPointer),
+            _ => pair(SGPR_NULL64, 0, 0)
+                .or_else(|| pair(SRC_SHARED_BASE, 0, SHARED_APERTURE))
+                .or_else(|| pair(SRC_SHARED_LIMIT, u32::MAX, SHARED_APERTURE))
+                .or_else(|| pair(SRC_PRIVATE_BASE, 0, PRIVATE_APERTURE))
+                .or_else(|| pair(SRC_PRIVATE_LIMIT, u32::MAX, PRIVATE_APERTURE)),
+        }
+    }
+
+    /// Through a buffer, the stacks of a wave's lanes are interleaved.
+    fn stack_scale(&self, subtarget: &Subtarget) -> u32 {
+        if subtarget.has(has_flat_scratch) { 1 } else { subtarget.lanes() }
+    }
+
+    fn mode_register(&self, mode: FloatMode) -> u32 {
+        let kept = |treatment| u32::from(treatment != Denormal::Flushed);
+        let field = |denormals: Denormals| kept(denormals.input) | kept(denormals.output) << 1;
+        field(mode.single) << SINGLE_DENORMALS
+            | field(mode.other) << OTHER_DENORMALS
+            | u32::from(mode.clamps_nan) << DX10_CLAMP
+            | u32::from(mode.ieee) << IEEE
+    }
+
+    fn float_mode(&self, register: u32) -> Option<FloatMode> {
+        let is_set = |bit: u32| register >> bit & 1 == 1;
+        let treatment = |bit| if is_set(bit) { Denormal::Kept } else { Denormal::Flushed };
+        let field = |bit| Denormals { input: treatment(bit), output: treatment(bit + 1) };
+        (register & ROUNDING == 0).then(|| FloatMode {
+            single: field(SINGLE_DENORMALS),
+            other: field(OTHER_DENORMALS),
+            ieee: is_set(IEEE),
+            clamps_nan: is_set(DX10_CLAMP),
+        })
+    }
+
+    fn relocate(&self, flags: &str, address: u64, table_entry: u64) -> u64 {
+        let whole = if flags.contains("gotprel") { table_entry } else { address };
+        match flags {
+            _ if flags.contains("32-hi") => whole >> 32,
+            _ if flags.contains("32-lo") => whole & u64::from(u32::MAX),
+            _ => whole,
+        }
+    }
+
+    /// LLVM lowers these two to an `s_or` of `exec` at the top of their block.
+    fn rejoining_lanes(&self, inst: InstRef) -> Option<Operand> {
+        matches!(inst.opcode, SI_ELSE | SI_END_CF | AMDGCN_END_CF).then(|| inst.source(0))
+    }
+}
