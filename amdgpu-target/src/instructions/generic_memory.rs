@@ -1,42 +1,71 @@
 //! AMDGPU's own generic memory opcodes, and its memory intrinsics.
 
 use super::SCALAR_FLOAT;
+use super::memory::places::*;
 use crate::declare::*;
+
+meanings! {
+    fn either_place(resource, vindex, voffset, soffset, offset, indexed) = if indexed {
+        structured_place(resource, soffset, vindex, voffset, offset)
+    } else {
+        raw_place(resource, soffset, voffset, offset)
+    };
+    /// Adds floats, or pairs of them.
+    fn fadd_elements(old, value) = { let alike = shaped_as(old, value); each(fadd(alike, value)) };
+}
 
 instructions! {
     pub GENERIC_MEMORY_OPS after SCALAR_FLOAT;
 
     /// `values` holds the new value, then the expected one.
-    G_AMDGPU_ATOMIC_CMPXCHG: Generic(address: U, values: V) -> T, loads, stores, source_of_divergence;
-    for NAME in [LO, LO_U8, LO_I8, HI, HI_U8, HI_I8] {
-        /// Loads into one half of `old`.
-        [<G_AMDGPU_LOAD_D16_ NAME>]: Generic(address: U, old: T) -> T, loads;
+    G_AMDGPU_ATOMIC_CMPXCHG: Generic(address: U, values: V) -> T, loads, stores, source_of_divergence = {
+        let old = read(pointer_place(address), result_bits());
+        replace(pointer_place(address), old, swapped_if_equal(old, values))
+    };
+    for (HALF, SHIFT) in [(LO, 0), (HI, 16)] {
+        for (KIND, READ, BITS) in [("", read, 16), (_U8, read, 8), (_I8, read_signed, 8)] {
+            /// Loads into one half of `old`.
+            [<G_AMDGPU_LOAD_D16_ HALF KIND>]: Generic(address: U, old: T) -> T, loads
+                = with_half(old, READ(pointer_place(address), BITS), SHIFT);
+        }
     }
-    /// The private address that a stack pointer of the whole wave stands for.
-    G_AMDGPU_WAVE_ADDRESS: Generic(stack_pointer: anything) -> T;
+    /// The private address that a stack pointer stands for.
+    G_AMDGPU_WAVE_ADDRESS: Generic(stack_pointer: anything) -> T = lane_address(stack_pointer);
 
     // `indexed` tells a structured access from a raw one, and `policy` holds the cache bits.
-    for PLACE in [(resource: b128, vindex: b32, voffset: b32, soffset: b32, offset: imm, policy: imm, indexed: imm)] {
-        for NAME in ["", _UBYTE, _SBYTE, _USHORT, _SSHORT] {
-            [<G_AMDGPU_BUFFER_LOAD NAME>]: Generic(PLACE) -> T, loads;
+    for (ADDRESS, PLACE) in [(
+        (resource: b128, vindex: b32, voffset: b32, soffset: b32, offset: imm, policy: imm, indexed: imm),
+        either_place(resource, vindex, voffset, soffset, offset, indexed),
+    )] {
+        for (NAME, READ, BITS) in [
+            ("", read, result_bits()),
+            (_UBYTE, read, 8), (_SBYTE, read_signed, 8), (_USHORT, read, 16), (_SSHORT, read_signed, 16),
+        ] {
+            [<G_AMDGPU_BUFFER_LOAD NAME>]: Generic(ADDRESS) -> T, loads = READ(PLACE, BITS);
+            [<G_AMDGPU_S_BUFFER_LOAD NAME>]: Generic(resource: b128, offset: b32, policy: imm) -> T, loads
+                = READ(raw_place(resource, 0, offset, 0), BITS);
         }
-        for NAME in ["", _BYTE, _SHORT] {
-            [<G_AMDGPU_BUFFER_STORE NAME>]: Generic(value: T, PLACE), stores;
+        for (NAME, BITS) in [("", bits_of(value)), (_BYTE, 8), (_SHORT, 16)] {
+            [<G_AMDGPU_BUFFER_STORE NAME>]: Generic(value: T, ADDRESS), stores = write(PLACE, zext(value, BITS));
         }
         for NAME in [_FORMAT, _FORMAT_D16] {
-            [<G_AMDGPU_BUFFER_LOAD NAME>]: Generic(PLACE) -> T, loads, opaque;
-            [<G_AMDGPU_BUFFER_STORE NAME>]: Generic(value: T, PLACE), stores, opaque;
+            [<G_AMDGPU_BUFFER_LOAD NAME>]: Generic(ADDRESS) -> T, loads, opaque;
+            [<G_AMDGPU_BUFFER_STORE NAME>]: Generic(value: T, ADDRESS), stores, opaque;
         }
-        for NAME in [
-            SWAP, ADD, SUB, AND, OR, XOR, SMIN, SMAX, UMIN, UMAX, INC, DEC, SUB_CLAMP_U32, COND_SUB_U32,
-            FADD, FMIN, FMAX,
+        for (NAME, UPDATE) in [
+            (SWAP, exchanged), (ADD, add), (SUB, sub), (AND, and), (OR, or), (XOR, xor),
+            (SMIN, smin), (SMAX, smax), (UMIN, umin), (UMAX, umax),
+            (INC, increment_wrapping), (DEC, decrement_wrapping),
+            (SUB_CLAMP_U32, usub_sat), (COND_SUB_U32, subtract_if_possible),
+            (FADD, fadd_elements), (FMIN, fmin_number), (FMAX, fmax_number),
         ] {
-            [<G_AMDGPU_BUFFER_ATOMIC_ NAME>]: Generic(value: T, PLACE) -> T, loads, stores, source_of_divergence;
+            [<G_AMDGPU_BUFFER_ATOMIC_ NAME>]: Generic(value: T, ADDRESS) -> T, loads, stores, source_of_divergence
+                = { let old = read(PLACE, result_bits()); replace(PLACE, old, UPDATE(old, value)) };
         }
-        G_AMDGPU_BUFFER_ATOMIC_CMPSWAP: Generic(value: T, expected: T, PLACE) -> T,
-            loads, stores, source_of_divergence;
-    }
-    for NAME in ["", _UBYTE, _SBYTE, _USHORT, _SSHORT] {
-        [<G_AMDGPU_S_BUFFER_LOAD NAME>]: Generic(resource: b128, offset: b32, policy: imm) -> T, loads;
+        G_AMDGPU_BUFFER_ATOMIC_CMPSWAP: Generic(value: T, expected: T, ADDRESS) -> T,
+            loads, stores, source_of_divergence = {
+                let old = read(PLACE, result_bits());
+                replace(PLACE, old, swapped_if_equal(old, concat(value, expected)))
+            };
     }
 }

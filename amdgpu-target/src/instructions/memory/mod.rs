@@ -6,6 +6,7 @@
 mod atomics;
 mod formatted;
 mod local;
+pub(super) mod places;
 mod scalar;
 mod vector;
 
@@ -29,5 +30,5 @@ instructions! {
     pub MEMORY after LOCAL_MEMORY;
 
     /// It becomes the waits and cache operations that the memory model asks for.
-    ATOMIC_FENCE: ScalarPlain(ordering: imm, scope: imm), side_effects;
+    ATOMIC_FENCE: ScalarPlain(ordering: imm, scope: imm), side_effects = nothing();
 }
