@@ -86,7 +86,9 @@ pub fn access(emit: &mut Emitter, opcode: Opcode, data: &[Operand], address: Add
     let (base, offset) = (base_register(emit, address), offset.into());
     let place: &[Operand] = match mode {
         Mode::GlobalScalar | Mode::ScratchBoth => &[base, index, offset],
-        Mode::Buffer => &[private::scratch_descriptor(emit), base, offset],
+        Mode::Buffer => {
+            &[private::scratch_descriptor(emit), private::stack_offset(emit, base), offset]
+        }
         Mode::BufferOffset => &[private::scratch_descriptor(emit), 0.into(), base, offset],
         _ => &[base, offset],
     };

@@ -1,7 +1,8 @@
 //! Addresses in private memory, which is reached through a buffer or with `scratch_*` instructions.
 
+use amdgpu_target::FunctionInfo;
 use amdgpu_target::prelude::*;
-use amdgpu_target::registers::sgprs;
+use amdgpu_target::registers::{PRIVATE_RSRC_REG, SP_REG};
 
 use super::global::flat_offsets;
 use super::parts::{Sum, split, stack_object};
@@ -65,9 +66,20 @@ fn is_unchanged(cx: &Context, address: Operand) -> bool {
     stops.next().is_some_and(|inst| inst.id == def.id)
 }
 
-/// The descriptor of the wave's private memory.
-pub(super) fn scratch_descriptor(_emit: &mut Emitter) -> Operand {
-    sgprs(0, 4).into()
+/// The descriptor of the wave's private memory. Until llc gives a kernel's its registers, only a
+/// copy may name it.
+#[emitter]
+pub(super) fn scratch_descriptor(emit: &mut Emitter) -> Operand {
+    match FunctionInfo::of(emit.function()).scratch_resource {
+        PRIVATE_RSRC_REG => COPY::<v4s32, Sgpr>(PRIVATE_RSRC_REG),
+        assigned => assigned.into(),
+    }
+}
+
+/// The scalar offset of a buffer access, which a kernel's stack pointer can likewise not be.
+#[emitter]
+pub(super) fn stack_offset(emit: &mut Emitter, offset: Operand) -> Operand {
+    if offset.phys() == Some(SP_REG) { COPY::<s32, Sgpr>(offset) } else { offset }
 }
 
 pub(super) fn scratch(cx: &Context, pointer: Operand) -> Address {
