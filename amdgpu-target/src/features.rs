@@ -45,6 +45,20 @@ isel_core::features! {
     has_scalar_arithmetic64,
     /// Arithmetic on two 16-bit values at once.
     has_packed_math,
+    /// 16-bit integer arithmetic has a 32-bit encoding, and so SDWA.
+    has_short_integer16,
+    /// The 16-bit instructions that came with `op_sel`, such as `v_add_i16` and `v_med3_i16`.
+    has_op_sel,
+    /// `s_pack_hl_b32_b16`.
+    has_scalar_pack_hl,
+    /// `v_dot4_u32_u8` and `v_dot8_u32_u4`.
+    has_integer_dot,
+    /// `v_dot2_u32_u16`, and signed forms of all three.
+    has_integer_dot2,
+    /// `v_bitop3_b32`.
+    has_bitop3,
+    /// The result of `v_mad_u64_u32` must not share a register with a source.
+    needs_separate_mad64_result,
 
     // Float instructions.
 

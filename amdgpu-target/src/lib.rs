@@ -8,6 +8,7 @@ pub mod features;
 pub mod formats;
 mod function_info;
 pub mod instructions;
+mod known_bits;
 pub mod modifiers;
 pub mod registers;
 pub mod spaces;

@@ -1,10 +1,11 @@
 //! The target, as the framework sees it.
 
+use isel_core::analysis::{KnownBits, KnownBitsQuery};
 use isel_core::eval::{Lane, Value};
 use isel_core::isa::{
     Cpu, FeatureSet, InstructionSet, Opcode, Registers, Spelling, Subtarget, Target,
 };
-use isel_core::mir::{AddressSpace, Function, Inst};
+use isel_core::mir::{AddressSpace, Function, Inst, InstRef};
 use isel_core::rules::Emitter;
 use isel_core::text::{Header, IrFunction, ReadError};
 
@@ -78,6 +79,16 @@ impl Target for Amdgpu {
 
     fn write_result(&self, lane: &mut Lane, index: usize, value: Value) -> Value {
         meaning::write_result(lane, index, value)
+    }
+
+    fn known_bits(
+        &self,
+        query: KnownBitsQuery,
+        def: InstRef,
+        result: usize,
+        bits: u32,
+    ) -> Option<KnownBits> {
+        crate::known_bits::known_bits(query, def, result, bits)
     }
 
     fn repair(&self, emit: &mut Emitter, inst: Inst) {

@@ -6,6 +6,7 @@ mod generic_float;
 mod generic_integer;
 mod generic_memory;
 mod indexing;
+mod integer_meanings;
 mod memory;
 mod moves;
 mod permutations;

@@ -15,9 +15,6 @@ instructions! {
     S_CSELECT_MASK: Salu(if_true: lane_mask, if_false: lane_mask, condition: scc) -> lane_mask,
         spelled("S_CSELECT_B32") if wave32, spelled("S_CSELECT_B64") if !wave32
         = select(condition, if_true, if_false);
-    S_AND_MASK: Salu(src0: lane_mask, src1: lane_mask) -> (lane_mask, scc), commutative,
-        spelled("S_AND_B32") if wave32, spelled("S_AND_B64") if !wave32
-        = (and(src0, src1), nonzero(and(src0, src1)));
     /// Any 64-bit constant. It becomes one move or two after register allocation.
     S_MOV_B64_IMM_PSEUDO: ScalarPlain(src0: b64) -> b64, moves_immediate = src0;
     V_MOV_B32: Vop1(src0: b32) -> b32, moves_immediate = src0;

@@ -1,8 +1,9 @@
 //! The interface between the framework and a target.
 
 use super::{Cpu, FeatureSet, InstructionSet, Opcode, Registers, Spelling, Subtarget, UnknownCpu};
+use crate::analysis::{KnownBits, KnownBitsQuery};
 use crate::eval::{Environment, Lane, PlainEnvironment, Value};
-use crate::mir::{AddressSpace, Function, Inst};
+use crate::mir::{AddressSpace, Function, Inst, InstRef};
 use crate::rules::Emitter;
 use crate::text::{Header, IrFunction, ReadError};
 
@@ -85,6 +86,17 @@ pub trait Target: Sync {
     /// become undefined.
     fn write_result(&self, _lane: &mut Lane, _index: usize, value: Value) -> Value {
         value
+    }
+
+    /// What is known of one result, of `bits` bits, of an instruction of its own.
+    fn known_bits(
+        &self,
+        _query: KnownBitsQuery,
+        _def: InstRef,
+        _result: usize,
+        _bits: u32,
+    ) -> Option<KnownBits> {
+        None
     }
 
     /// Makes the sources of a selected instruction legal. What `emit` builds comes before it.

@@ -1,6 +1,6 @@
 //! What ComplexPatterns and guards can see: the function from the root's place, read-only.
 
-use crate::analysis::ControlFlow;
+use crate::analysis::{ControlFlow, KnownBits, KnownBitsCache};
 use crate::isa::attributes::{
     calls, convergent, debug_info, effects, generic, loads, moves_immediate, reads_mode, strict,
     writes_mode,
@@ -25,6 +25,7 @@ pub struct Context<'a> {
     pub(super) before: Vec<Inst>,
     /// The properties that tie an instruction to its place in this function.
     pub(super) anchors: Properties,
+    known_bits: KnownBitsCache,
 }
 
 impl<'a> Context<'a> {
@@ -38,7 +39,16 @@ impl<'a> Context<'a> {
             anchors = anchors.and(reads_mode);
         }
         let (root, block) = (Inst::from_u32(0), Block::from_u32(0));
-        Self { function, subtarget, flow, root, block, before: Vec::new(), anchors }
+        Self {
+            function,
+            subtarget,
+            flow,
+            root,
+            block,
+            before: Vec::new(),
+            anchors,
+            known_bits: Default::default(),
+        }
     }
 
     /// The function. The root's block is being rebuilt, and its list is empty meanwhile.
@@ -181,6 +191,12 @@ impl<'a> Context<'a> {
     pub fn unsigned_constant(&self, value: Operand) -> Option<u64> {
         let bits = if value.imm().is_some() { 64 } else { self.bits(value) };
         self.constant(value).map(|constant| zero_extend(constant, bits))
+    }
+
+    /// The bits that a value has on every run.
+    #[inline]
+    pub fn known(&self, value: Operand) -> KnownBits {
+        self.known_bits.query(self.function, self.subtarget).of(value)
     }
 
     /// The instruction that computes exactly `value`, if it would give the same result in the

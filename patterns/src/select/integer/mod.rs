@@ -1,7 +1,35 @@
 //! Integer arithmetic, logic, comparisons and the moving of bits.
 
-mod logic;
+pub mod arithmetic;
+pub mod choice;
+pub mod compare;
+pub mod counts;
+pub mod extensions;
+pub mod fused;
+pub mod halves;
+pub mod intrinsics;
+pub mod logic;
+pub mod multiply;
+pub mod packed;
+pub mod shifts;
+pub mod sources;
 
 use isel_core::rules::RuleSet;
 
-pub(super) static SETS: &[&RuleSet] = &[&logic::LOGIC];
+use crate::combine::integer::words::WORDS;
+
+pub(super) static SETS: &[&RuleSet] = &[
+    &WORDS,
+    &arithmetic::ARITHMETIC,
+    &choice::CHOICE,
+    &compare::COMPARE,
+    &counts::COUNTS,
+    &extensions::EXTENSIONS,
+    &fused::FUSED,
+    &halves::HALVES,
+    &intrinsics::INTRINSICS,
+    &logic::LOGIC,
+    &multiply::MULTIPLY,
+    &packed::PACKED,
+    &shifts::SHIFTS,
+];

@@ -1,0 +1,39 @@
+//! The integer intrinsics that are one instruction each.
+
+use amdgpu_target::prelude::*;
+use isel_core::mir::Modifiers;
+
+/// `modifier`, if an immediate of type `i1` is set.
+fn when(flag: Operand, modifier: Modifiers) -> Modifiers {
+    modifier.when(flag.imm() != Some(0))
+}
+
+patterns! {
+    pub INTRINSICS for Amdgpu;
+
+    for (NAME, INSTRUCTION) in [
+        (PERM, V_PERM_B32), (ALIGNBYTE, V_ALIGNBYTE_B32), (LERP, V_LERP_U8),
+        (SAD_U8, V_SAD_U8), (SAD_HI_U8, V_SAD_HI_U8), (SAD_U16, V_SAD_U16), (MSAD_U8, V_MSAD_U8),
+        (QSAD_PK_U16_U8, V_QSAD_PK_U16_U8), (MQSAD_PK_U16_U8, V_MQSAD_PK_U16_U8), (MQSAD_U32_U8, V_MQSAD_U32_U8),
+    ] {
+        rule intrinsic { [<AMDGCN_ NAME>]::<Vgpr>(a, b, c) => INSTRUCTION(a, b, c) }
+    }
+    for (SIGN, KIND) in [(U, U), (S, I)] {
+        rule vector_bfe { [<AMDGCN_ SIGN BFE>]::<s32, Vgpr>(a, offset, width) => [<V_BFE_ KIND 32>](a, offset, width) }
+        rule narrow_pair { [<AMDGCN_CVT_PK_ KIND 16>]::<Vgpr>(a, b) => [<V_CVT_PK_ KIND 16_ KIND 32>](a, b) }
+        rule dot2 {
+            [<AMDGCN_ SIGN DOT2>]::<Vgpr>(a, b, c, clamp)
+                => [<V_DOT2_ KIND 32_ KIND 16>](a, b, c, with = when(clamp, CLAMP))
+        }
+        for (COUNT, SIZE) in [(4, 8), (8, 4)] {
+            rule dot {
+                [<AMDGCN_ SIGN DOT COUNT>]::<Vgpr>(a, b, c, clamp)
+                    => [<V_DOT COUNT _ KIND 32_ KIND SIZE>](a, b, c, with = when(clamp, CLAMP))
+            }
+        }
+    }
+    rule scalar_sign_search { AMDGCN_SFFBH::<s32, Sgpr>(a) => S_FLBIT_I32(a) }
+    rule vector_sign_search { AMDGCN_SFFBH::<s32, Vgpr>(a) => V_FFBH_I32(a) }
+    rule truth_table { AMDGCN_BITOP3::<s32, Vgpr>(a, b, c, table) => V_BITOP3_B32(a, b, c, table) }
+    rule truth_table16 { AMDGCN_BITOP3::<s16, Vgpr>(a, b, c, table) => V_BITOP3_B32(a, b, c, table) }
+}
