@@ -14,8 +14,12 @@ use crate::features::needs_aligned_vgprs;
 pub enum Family {
     /// Any scalar register.
     Scalar,
+    /// Any but `exec_hi`.
+    ScalarNoExecHigh,
     /// Any but `m0`.
     ScalarNoM0,
+    /// Neither `m0` nor `exec_hi`.
+    ScalarNoM0NoExecHigh,
     /// Any but `exec`.
     ScalarNoExec,
     /// Neither `m0` nor `exec`.
@@ -48,9 +52,11 @@ pub enum Family {
 
 /// A family, and the text before and after the size in its names. The first prefix is for a
 /// single register, and the second for a tuple.
-const FAMILIES: [(Family, [&str; 2], &str); 16] = [
+const FAMILIES: [(Family, [&str; 2], &str); 18] = [
     (Family::Scalar, ["sreg", "sreg"], ""),
+    (Family::ScalarNoExecHigh, ["sreg", "sreg"], "_xexec_hi"),
     (Family::ScalarNoM0, ["sreg", "sreg"], "_xm0"),
+    (Family::ScalarNoM0NoExecHigh, ["sreg", "sreg"], "_xexec_hi_and_sreg_32_xm0"),
     (Family::ScalarNoExec, ["sreg", "sreg"], "_xexec"),
     (Family::ScalarNoM0NoExec, ["sreg", "sreg"], "_xm0_xexec"),
     (Family::ScalarNoNull, ["sreg", "sreg"], "_xnull"),
@@ -132,7 +138,10 @@ pub(super) fn default(bank: Bank, bits: u32, features: FeatureSet) -> Option<Reg
 
 pub(super) fn common(first: RegClass, second: RegClass) -> Option<RegClass> {
     let family = match (family(first).min(family(second)), family(first).max(family(second))) {
-        (Family::ScalarNoM0, Family::ScalarNoExec) => Family::ScalarNoM0NoExec,
+        (Family::ScalarNoExecHigh, Family::ScalarNoM0) => Family::ScalarNoM0NoExecHigh,
+        (Family::ScalarNoM0 | Family::ScalarNoM0NoExecHigh, Family::ScalarNoExec) => {
+            Family::ScalarNoM0NoExec
+        }
         (Family::ScalarNoExec, Family::ScalarNoNull) => Family::ScalarNoExecNoNull,
         (Family::VectorOrAccumulatorAligned, Family::Vector) => Family::VectorAligned,
         (_, narrower) => narrower,

@@ -2,11 +2,13 @@
 
 mod control_flow;
 mod cycles;
+mod dominators;
 mod known_bits;
 pub mod uniformity;
 mod watchers;
 
 pub use control_flow::ControlFlow;
 pub use cycles::{Cycle, CycleData, Cycles};
+pub use dominators::Dominators;
 pub use known_bits::{KnownBits, KnownBitsCache, KnownBitsQuery};
 pub(crate) use watchers::Watchers;

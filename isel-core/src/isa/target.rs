@@ -99,6 +99,17 @@ pub trait Target: Sync {
         None
     }
 
+    /// Says what is illegal about an instruction of a selected function. Its operands have the
+    /// declared number, sizes and banks.
+    fn verify(
+        &self,
+        _subtarget: &Subtarget,
+        _function: &Function,
+        _inst: InstRef,
+    ) -> Result<(), String> {
+        Ok(())
+    }
+
     /// Makes the sources of a selected instruction legal. What `emit` builds comes before it.
     fn repair(&self, _emit: &mut Emitter, _inst: Inst) {}
 }

@@ -18,6 +18,7 @@ mod operand;
 mod predicate;
 mod register;
 mod ty;
+mod verify;
 
 pub use block::{BlockData, Edge};
 pub use function::{FrameObject, Function, Origin, Progress, SymbolData};
@@ -30,3 +31,4 @@ pub use operand::{Modifiers, Operand, OperandFlags, OperandKind, sign_extend, ze
 pub use predicate::{Predicate, predicates};
 pub use register::{Bank, PhysReg, RegClass, RegInfo, SubReg};
 pub use ty::{AddressSpace, Type, types};
+pub use verify::{VerifyError, verify};

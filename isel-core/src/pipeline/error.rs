@@ -34,6 +34,9 @@ pub enum SelectErrorKind {
     /// A pass or the verifier found this.
     #[error("{0}")]
     Invalid(String),
+    /// The verifier found this in what was selected, so a rule or a pass is at fault.
+    #[error("the selected code is ill-formed: {0}")]
+    IllFormedOutput(String),
 }
 
 impl SelectError {

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::analysis::{ControlFlow, uniformity};
 use crate::isa::Subtarget;
-use crate::mir::{Function, InstRef, Origin, Progress, RuleId};
+use crate::mir::{Function, InstRef, Origin, Progress, RuleId, verify};
 use crate::rules::{Emitter, LinkError, Rule, Table};
 
 /// Selects functions for one CPU. Threads can share it.
@@ -100,6 +100,7 @@ impl Selector {
         if function.progress == Progress::Translated {
             return Err(SelectError::new(function, None, SelectErrorKind::NotLegalized));
         }
+        timings.time(Phase::Verify, || self.verify(function, SelectErrorKind::Invalid))?;
         let needs_banks = function.progress == Progress::Legalized;
         let mut flow = timings.time(if needs_banks { Phase::Banks } else { Phase::Select }, || {
             let mut flow = ControlFlow::new(function);
@@ -123,7 +124,17 @@ impl Selector {
         timings.time(Phase::Peephole, || {
             self.run_stage(Stage::Peephole, function, &mut flow, &mut watcher)
         })?;
-        timings.time(Phase::Select, || finish(function, &self.subtarget, &flow))
+        timings.time(Phase::Select, || finish(function, &self.subtarget, &flow))?;
+        timings.time(Phase::Verify, || self.verify(function, SelectErrorKind::IllFormedOutput))
+    }
+
+    fn verify(
+        &self,
+        function: &Function,
+        kind: fn(String) -> SelectErrorKind,
+    ) -> Result<(), SelectError> {
+        verify(function, &self.subtarget)
+            .map_err(|error| SelectError::new(function, error.inst, kind(error.message)))
     }
 
     fn run_stage(

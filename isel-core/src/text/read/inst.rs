@@ -4,7 +4,7 @@ use super::BodyReader;
 use super::cursor::{Cursor, Parsed, fault};
 use super::operand::operand_flags;
 use crate::isa::attributes::debug_info;
-use crate::mir::{Block, InstFlags, InstHeader, OperandFlags, Origin};
+use crate::mir::{Block, InstFlags, InstHeader, OperandFlags, Origin, Type};
 use crate::text::{INST_FLAGS, limits};
 
 /// What can follow the operands.
@@ -42,6 +42,7 @@ impl<'a> BodyReader<'a> {
         let access = if line.eat("::") { Some(self.read_accesses(line)?) } else { None };
         line.expect_end()?;
 
+        self.check_literal()?;
         let (opcode, form, results) = self.fit(name, written_results, &mut origin);
         if self.subtarget.is(opcode, debug_info) {
             self.operands
@@ -60,6 +61,18 @@ impl<'a> BodyReader<'a> {
         let (results, sources) = self.operands.split_at(results);
         self.function.append(header, results, sources);
         Ok(())
+    }
+
+    /// In memory a constant has no type but that of its register.
+    fn check_literal(&self) -> Parsed<'a, ()> {
+        let &[result, literal] = &self.written[..] else { return Ok(()) };
+        let ty = self.function.ty(result.operand);
+        match literal.literal_bits() {
+            Some(bits) if ty != Type::NONE && ty.bits() != bits => {
+                fault(literal.text, format!("mismatched types: the result is {ty}"))
+            }
+            _ => Ok(()),
+        }
     }
 
     fn push_operand(&mut self, line: &mut Cursor<'a>) -> Parsed<'a, ()> {

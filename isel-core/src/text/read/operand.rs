@@ -20,6 +20,21 @@ pub struct Written<'a> {
     pub notation: Option<OperandClass>,
 }
 
+impl Written<'_> {
+    /// The size of a literal that is written with its type.
+    pub fn literal_bits(self) -> Option<u32> {
+        self.notation.filter(|class| {
+            matches!(class, OperandClass::IntegerLiteral | OperandClass::FloatLiteral)
+        })?;
+        match (Cursor { rest: self.text }).word() {
+            "half" | "bfloat" => Some(16),
+            "float" => Some(32),
+            "double" => Some(64),
+            integer => integer.strip_prefix('i')?.parse().ok(),
+        }
+    }
+}
+
 impl<'a> BodyReader<'a> {
     pub(super) fn read_operand(&mut self, line: &mut Cursor<'a>) -> Parsed<'a, Written<'a>> {
         let (start, mut notation) = (*line, None);

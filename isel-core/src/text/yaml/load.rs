@@ -1,5 +1,9 @@
 //! From the parser's events to nodes, within the limits on nesting and aliases.
 
+use std::iter::Zip;
+use std::ops::RangeFrom;
+use std::str::Lines;
+
 use hashbrown::HashMap;
 use saphyr_parser::{Event, Marker, Parser, ScalarStyle, Span, StrInput};
 
@@ -10,6 +14,8 @@ use crate::text::{Position, ReadError, limits};
 pub struct Loader<'a> {
     parser: Parser<'a, StrInput<'a>>,
     first_line: u32,
+    /// The lines after the last block scalar's first, numbered from 1.
+    lines: Zip<RangeFrom<usize>, Lines<'a>>,
     anchors: HashMap<usize, Node>,
     copied_bytes: usize,
 }
@@ -18,7 +24,13 @@ impl<'a> Loader<'a> {
     /// `text` starts at `first_line` of its file.
     pub fn new(text: &'a str, first_line: u32) -> Self {
         let parser = Parser::new_from_str(text);
-        Self { parser, first_line, anchors: HashMap::new(), copied_bytes: 0 }
+        Self {
+            parser,
+            first_line,
+            lines: (1..).zip(text.lines()),
+            anchors: HashMap::new(),
+            copied_bytes: 0,
+        }
     }
 
     /// The whole document.
@@ -54,10 +66,19 @@ impl<'a> Loader<'a> {
         Position { line, column: at.col() as u32 + 1, length: length.max(1) as u32 }
     }
 
+    /// Where the first line of a block scalar stands that is not empty. Its `|` is at `start`.
+    fn content_position(&mut self, start: Marker, text: &str) -> Option<Position> {
+        let (line, content) =
+            (start.line() + 1..).zip(text.lines()).find(|(_, line)| !line.is_empty())?;
+        let (_, indented) = self.lines.find(|&(number, _)| number == line)?;
+        Some(self.position(Marker::new(0, line, indented.len().checked_sub(content.len())?), 1))
+    }
+
     /// The next node, or nothing at the end of a collection.
     fn node(&mut self, depth: usize) -> Result<Option<Node>, ReadError> {
         let (event, span) = self.event()?;
-        let position = self.position(span.start, span.end.col().saturating_sub(span.start.col()));
+        let mut position =
+            self.position(span.start, span.end.col().saturating_sub(span.start.col()));
         if depth > limits::NESTING {
             let message = format!("YAML may nest at most {} levels deep", limits::NESTING);
             return Err(ReadError::new(position, message));
@@ -67,6 +88,9 @@ impl<'a> Loader<'a> {
                 (Value::Null, anchor)
             }
             Event::Scalar(text, style, anchor, _) => {
+                if style == ScalarStyle::Literal {
+                    position = self.content_position(span.start, &text).unwrap_or(position);
+                }
                 let is_plain = style == ScalarStyle::Plain;
                 (Value::Scalar { text: text.into_owned(), is_plain }, anchor)
             }
