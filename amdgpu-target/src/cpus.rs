@@ -9,7 +9,7 @@ const GFX8: FeatureSet = FeatureSet::EMPTY
     .with(&[has_mad_f32, has_mad_f16])
     .with(&[has_short_integer16])
     .with(&[needs_m0_for_lds])
-    .with(&[checks_private_range, has_unpacked_d16]);
+    .with(&[checks_private_range, has_unpacked_d16, has_cache_write_back, has_wbinvl1]);
 
 const GFX801: FeatureSet = GFX8.with(&[has_xnack]);
 
@@ -42,7 +42,7 @@ const GFX942: FeatureSet = GFX90A
     .with(&[has_lshl_add_u64])
     .without(&[has_mad_f32])
     .with(&[has_flat_scratch])
-    .with(&[has_scratch_with_both_addresses, has_flat_add_f32, has_flat_add_v2f16]);
+    .with(&[has_scratch_with_both_addresses, has_flat_add_f32, has_flat_add_v2f16]).without(&[has_wbinvl1]);
 
 const GFX950: FeatureSet = GFX942.with(&[has_bitop3]);
 
@@ -57,7 +57,7 @@ const GFX1030: FeatureSet = GFX906
     .with(&[has_denorm_mode, has_permlane16])
     .with(&[has_short_flat_offsets, has_global_sub_clamp])
     .with(&[has_global_min_max_f32, has_global_min_max_f64])
-    .without(&[has_xnack, has_sram_ecc]);
+    .without(&[has_xnack, has_sram_ecc, has_cache_write_back, has_wbinvl1]);
 
 const GFX1100: FeatureSet = GFX1030
     .without(&[has_sdwa, has_full_sdwa])

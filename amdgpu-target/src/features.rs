@@ -127,6 +127,10 @@ isel_core::features! {
     has_all_scalar_load_sizes,
     /// `s_prefetch_data` and its kin.
     has_scalar_prefetch,
+    /// `s_dcache_wb` and its kin.
+    has_cache_write_back,
+    /// `buffer_wbinvl1` and its volatile form.
+    has_wbinvl1,
     /// The VBUFFER encoding, with wider cache bits, and a scalar offset that must be a register.
     has_vbuffer,
     /// A 16-bit formatted access takes a whole register for each component.

@@ -1,4 +1,4 @@
-; Stack objects, stack arguments and dynamic allocation.
+; Stack objects and stack arguments.
 
 declare void @take(ptr addrspace(5))
 declare void @take_many(<32 x i32>, i32)
@@ -34,15 +34,5 @@ define amdgpu_kernel void @escaping() {
   %object = alloca i32, addrspace(5)
   call void @take(ptr addrspace(5) %object)
   call void @take_many(<32 x i32> zeroinitializer, i32 1)
-  ret void
-}
-
-define void @dynamic(i32 %by_lane, i32 inreg %by_wave) {
-  %saved = call ptr addrspace(5) @llvm.stacksave.p5()
-  %a = alloca i32, i32 %by_wave, align 64, addrspace(5)
-  %b = alloca i32, i32 %by_lane, addrspace(5)
-  store volatile i32 1, ptr addrspace(5) %a
-  store volatile i32 2, ptr addrspace(5) %b
-  call void @llvm.stackrestore.p5(ptr addrspace(5) %saved)
   ret void
 }

@@ -32,6 +32,29 @@ instructions! {
     /// The private address that a stack pointer stands for.
     G_AMDGPU_WAVE_ADDRESS: Generic(stack_pointer: anything) -> T = lane_address(stack_pointer);
 
+    for (NAME, TEXT) in [(APPEND, "append"), (CONSUME, "consume")] {
+        [<AMDGCN_DS_ NAME>]: Generic(counter: U, volatile: imm) -> b32,
+            intrinsic([<"llvm.amdgcn.ds." TEXT>]), loads, stores, convergent, opaque;
+    }
+    for (SPACE, PREFIX) in [(GLOBAL, "global"), (FLAT, "flat")] {
+        for (NAME, TEXT, UPDATE) in [(FMIN, "fmin", fmin_number), (FMAX, "fmax", fmax_number)] {
+            [<AMDGCN_ SPACE _ATOMIC_ NAME _NUM>]: Generic(address: U, value: T) -> T,
+                intrinsic([<"llvm.amdgcn." PREFIX ".atomic." TEXT ".num">]), loads, stores, source_of_divergence = {
+                let old = read(pointer_place(address), result_bits());
+                replace(pointer_place(address), old, UPDATE(old, value))
+            };
+        }
+    }
+    AMDGCN_S_PREFETCH_DATA: Generic(address: T, length: b32),
+        intrinsic("llvm.amdgcn.s.prefetch.data"), side_effects = nothing();
+    G_AMDGPU_S_BUFFER_PREFETCH: Generic(resource: b128, offset: imm, length: b32), side_effects = nothing();
+    for (NAME, TEXT) in [
+        (S_DCACHE_INV_VOL, "s.dcache.inv.vol"), (S_DCACHE_WB, "s.dcache.wb"), (S_DCACHE_WB_VOL, "s.dcache.wb.vol"),
+        (BUFFER_WBINVL1, "buffer.wbinvl1"), (BUFFER_WBINVL1_VOL, "buffer.wbinvl1.vol"),
+    ] {
+        [<AMDGCN_ NAME>]: Generic(), intrinsic([<"llvm.amdgcn." TEXT>]), side_effects = nothing();
+    }
+
     // `indexed` tells a structured access from a raw one, and `policy` holds the cache bits.
     for (ADDRESS, PLACE) in [(
         (resource: b128, vindex: b32, voffset: b32, soffset: b32, offset: imm, policy: imm, indexed: imm),

@@ -31,4 +31,16 @@ instructions! {
 
     /// It becomes the waits and cache operations that the memory model asks for.
     ATOMIC_FENCE: ScalarPlain(ordering: imm, scope: imm), side_effects = nothing();
+
+    // The interpreter has no caches, which leaves these nothing to do.
+    for (NAME, BASE) in [(S_PREFETCH_DATA, scalar_base), (S_BUFFER_PREFETCH_DATA, descriptor)] {
+        NAME: Smem(base: BASE, offset: imm, length: scalar32, more_length: imm = 0),
+            side_effects, if has_scalar_prefetch = nothing();
+    }
+    for NAME in [S_DCACHE_INV_VOL, S_DCACHE_WB, S_DCACHE_WB_VOL] {
+        NAME: ScalarPlain(), side_effects, if has_cache_write_back = nothing();
+    }
+    for NAME in [BUFFER_WBINVL1, BUFFER_WBINVL1_VOL] {
+        NAME: VectorPlain(), side_effects, if has_wbinvl1 = nothing();
+    }
 }

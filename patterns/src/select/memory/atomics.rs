@@ -2,7 +2,7 @@
 
 use amdgpu_target::prelude::*;
 
-use super::address::{LocalAddress, VectorAddress, access};
+use super::address::{LocalAddress, VectorAddress, access, base_register};
 use super::opcodes::*;
 
 /// What replaces an atomic's result: nothing, if the instruction that was built has none.
@@ -35,6 +35,21 @@ patterns! {
             [<G_ATOMICRMW_ OP>]::<TYPE, Vgpr>(VectorAddress(address), value)
                 if let Some(opcode) = [<ATOMIC_ NAME>].get(cx, address.mode)
                 => old_value(access(emit, opcode, &[value], address))
+        }
+    }
+
+    for (SPACE, POINTER) in [(GLOBAL, p1), (FLAT, p0)] {
+        for NAME in [FMIN, FMAX] {
+            rule number_atomic {
+                [<AMDGCN_ SPACE _ATOMIC_ NAME _NUM>]::<s32, Vgpr>(address: POINTER, value)
+                    if has_global_min_max_f32 => [<G_ATOMICRMW_ NAME>](address, value)
+            }
+        }
+    }
+
+    for NAME in [DS_APPEND, DS_CONSUME] {
+        rule counter {
+            [<AMDGCN_ NAME>](LocalAddress(address), _) => NAME(base_register(emit, address), address.offset)
         }
     }
 

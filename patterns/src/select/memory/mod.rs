@@ -3,6 +3,7 @@
 pub mod address;
 mod atomics;
 mod buffers;
+mod caches;
 mod local_limit;
 mod opcodes;
 mod scalar;
@@ -19,4 +20,5 @@ pub(super) static SETS: &[&RuleSet] = &[
     &atomics::ATOMICS,
     &buffers::BUFFERS,
     &stack::STACK,
+    &caches::CACHES,
 ];

@@ -67,8 +67,4 @@ patterns! {
             }
         }
     }
-
-    rule fence { G_FENCE(ordering, scope) => { ATOMIC_FENCE(ordering, scope); } }
-    /// A prefetch is only a hint.
-    rule prefetch { G_PREFETCH(..) => () }
 }
