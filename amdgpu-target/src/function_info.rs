@@ -82,7 +82,7 @@ impl FunctionInfo {
     /// The facts of `function`, or LLVM's defaults where it has none.
     pub fn of(function: &Function) -> &Self {
         static DEFAULT: LazyLock<FunctionInfo> = LazyLock::new(FunctionInfo::default);
-        function.target_info().unwrap_or_else(|| &DEFAULT)
+        function.target_info::<Self>().unwrap_or_else(|| &DEFAULT)
     }
 
     /// The entry of `argumentInfo` under this key.
