@@ -42,7 +42,8 @@ const GFX942: FeatureSet = GFX90A
     .with(&[has_lshl_add_u64])
     .without(&[has_mad_f32])
     .with(&[has_flat_scratch])
-    .with(&[has_scratch_with_both_addresses, has_flat_add_f32, has_flat_add_v2f16]).without(&[has_wbinvl1]);
+    .with(&[has_scratch_with_both_addresses, has_flat_add_f32, has_flat_add_v2f16])
+    .without(&[has_wbinvl1]);
 
 const GFX950: FeatureSet = GFX942.with(&[has_bitop3]);
 

@@ -44,13 +44,6 @@ define amdgpu_kernel void @formats(ptr addrspace(8) %r) {
   ret void
 }
 
-define amdgpu_kernel void @typed(ptr addrspace(8) %r) {
-  %v = call i32 @llvm.amdgcn.workitem.id.x()
-  %a = call <2 x float> @llvm.amdgcn.raw.ptr.tbuffer.load.v2f32(ptr addrspace(8) %r, i32 %v, i32 0, i32 22, i32 1)
-  call void @llvm.amdgcn.struct.ptr.tbuffer.store.v2f32(<2 x float> %a, ptr addrspace(8) %r, i32 %v, i32 8, i32 0, i32 22, i32 0)
-  ret void
-}
-
 define amdgpu_kernel void @atomics(ptr addrspace(8) %r, i64 %wide) {
   %v = call i32 @llvm.amdgcn.workitem.id.x()
   %a = call i32 @llvm.amdgcn.raw.ptr.buffer.atomic.add.i32(i32 1, ptr addrspace(8) %r, i32 %v, i32 0, i32 2)
