@@ -13,6 +13,7 @@ pub mod modifiers;
 pub mod registers;
 pub mod spaces;
 mod target;
+mod test_domain;
 
 pub use function_info::{Argument, CallingConvention, FunctionInfo};
 pub use target::Amdgpu;

@@ -7,12 +7,14 @@ use isel_core::isa::{
 };
 use isel_core::mir::{AddressSpace, Function, Inst, InstRef};
 use isel_core::rules::Emitter;
+use isel_core::testing::TestDomain;
 use isel_core::text::{Header, IrFunction, ReadError};
 
 use crate::features::has_true16;
 use crate::function_info::{FunctionInfo, read_mode};
 use crate::modifiers::meaning;
 use crate::registers::AmdgpuRegisters;
+use crate::test_domain::AmdgpuDomain;
 use crate::{cpus, encoding, instructions};
 
 /// AMD's GPUs, from gfx8 to gfx12.
@@ -89,6 +91,10 @@ impl Target for Amdgpu {
         bits: u32,
     ) -> Option<KnownBits> {
         crate::known_bits::known_bits(query, def, result, bits)
+    }
+
+    fn test_domain(&self) -> &'static dyn TestDomain {
+        &AmdgpuDomain
     }
 
     fn repair(&self, emit: &mut Emitter, inst: Inst) {

@@ -92,7 +92,9 @@ impl Watcher for Recorder {
         }
         let instruction = inst_to_string(emit.function(), subtarget, root.id);
         let is_repaired = stage == Stage::Select && !subtarget.is(root.opcode, generic);
-        let repair = is_repaired.then(|| illegal(emit)).flatten();
+        let verdict =
+            is_repaired.then(|| subtarget.target.verify(subtarget, emit.function(), root));
+        let repair = verdict.and_then(Result::err);
         let matcher = self
             .matchers
             .entry((stage, root.opcode))
@@ -113,8 +115,4 @@ impl Watcher for Recorder {
             self.decisions.push(decision);
         }
     }
-}
-
-fn illegal(_emit: &Emitter) -> Option<String> {
-    None
 }

@@ -15,3 +15,11 @@ pub fn pipeline() -> Pipeline {
     let stages = [banks::add, combine::add, select::add, peephole::add];
     stages.iter().fold(Pipeline::new(&Amdgpu), |pipeline, add| add(pipeline))
 }
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn every_rule_can_win_and_none_tie() {
+        isel_core::testing::assert_ranking(&super::pipeline());
+    }
+}

@@ -5,6 +5,7 @@ use crate::analysis::{KnownBits, KnownBitsQuery};
 use crate::eval::{Environment, Lane, PlainEnvironment, Value};
 use crate::mir::{AddressSpace, Function, Inst, InstRef};
 use crate::rules::Emitter;
+use crate::testing::{PlainDomain, TestDomain};
 use crate::text::{Header, IrFunction, ReadError};
 
 /// A machine: what it is, but not how to select for it. That is the job of rules.
@@ -108,6 +109,11 @@ pub trait Target: Sync {
         _inst: InstRef,
     ) -> Result<(), String> {
         Ok(())
+    }
+
+    /// The inputs on which its rules are tested.
+    fn test_domain(&self) -> &'static dyn TestDomain {
+        &PlainDomain
     }
 
     /// Makes the sources of a selected instruction legal. What `emit` builds comes before it.

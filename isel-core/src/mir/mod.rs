@@ -31,4 +31,5 @@ pub use operand::{Modifiers, Operand, OperandFlags, OperandKind, sign_extend, ze
 pub use predicate::{Predicate, predicates};
 pub use register::{Bank, PhysReg, RegClass, RegInfo, SubReg};
 pub use ty::{AddressSpace, Type, types};
+pub(crate) use verify::broken_type_rule;
 pub use verify::{VerifyError, verify};

@@ -4,6 +4,8 @@ mod generic_types;
 mod operands;
 mod structure;
 
+pub(crate) use generic_types::broken_type_rule;
+
 use super::{Function, Inst, Operand};
 use crate::analysis::{ControlFlow, Dominators};
 use crate::isa::Subtarget;
