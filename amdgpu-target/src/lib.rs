@@ -9,6 +9,7 @@ pub mod formats;
 mod function_info;
 pub mod instructions;
 mod known_bits;
+mod mode;
 pub mod modifiers;
 pub mod registers;
 pub mod spaces;

@@ -5,7 +5,7 @@ use isel_core::eval::{Lane, Value};
 use isel_core::isa::{
     Cpu, FeatureSet, InstructionSet, Opcode, Registers, Spelling, Subtarget, Target,
 };
-use isel_core::mir::{AddressSpace, Function, Inst, InstRef};
+use isel_core::mir::{FloatMode, AddressSpace, Function, Inst, InstRef};
 use isel_core::rules::Emitter;
 use isel_core::testing::TestDomain;
 use isel_core::text::{Header, IrFunction, ReadError};
@@ -65,6 +65,14 @@ impl Target for Amdgpu {
 
     fn environment(&self) -> &'static dyn isel_core::eval::Environment {
         &crate::execution::AmdgpuEnvironment
+    }
+
+    fn effective_mode(&self, features: FeatureSet, mode: FloatMode) -> FloatMode {
+        crate::mode::effective(features, mode)
+    }
+
+    fn changed_mode_bits(&self, inst: InstRef, entry: FloatMode, changed: u32) -> u32 {
+        crate::mode::changed_bits(inst, entry, changed)
     }
 
     fn unclobbered_flag(&self) -> Option<&'static str> {

@@ -10,9 +10,8 @@ meanings! {
         if has(has_flushing_min_max) { least(a, b) } else { keeping_denormals(least(a, b)) };
     pub fn hardware_max(a, b) =
         if has(has_flushing_min_max) { greatest(a, b) } else { keeping_denormals(greatest(a, b)) };
-    fn least(a, b) = if signalling_nans_win() { fmin_ieee(a, b) } else { fmin_number(a, b) };
-    fn greatest(a, b) = if signalling_nans_win() { fmax_ieee(a, b) } else { fmax_number(a, b) };
-    fn signalling_nans_win() = if has(has_min_max_num) { 0 } else { ieee_mode() };
+    fn least(a, b) = if ieee_mode() { fmin_ieee(a, b) } else { fmin_number(a, b) };
+    fn greatest(a, b) = if ieee_mode() { fmax_ieee(a, b) } else { fmax_number(a, b) };
 
     /// With a NaN among the sources it is their minimum.
     pub fn float_median(a, b, c) = {
@@ -112,6 +111,8 @@ meanings! {
     pub fn byte_to_float(word, index) = unsigned_to_float(extract(word, mul(index, 8), 8), 32);
     pub fn sixteenths(a) = fmul(signed_to_float(trunc(a, 4), 32), 0.0625);
     pub fn with_byte(value, place, word) = insert(word, float_to_unsigned(value, 8), mul(and(place, 3), 8));
+    /// A quiet NaN keeps its bits.
+    pub fn packed_half(a) = select(is_class(a, classes::QUIET_NAN), a, canonicalize(a));
     pub fn half_towards_zero(a) = fconvert_towards_zero(a, 16);
     pub fn signed_norm(a) = smax(float_to_signed(fround_even(fmul(a, 32767.0)), 16), -32767);
     pub fn unsigned_norm(a) = float_to_unsigned(fround_even(fmul(a, 65535.0)), 16);

@@ -3,6 +3,7 @@
 use super::CONTROL;
 use crate::FunctionInfo;
 use crate::declare::*;
+use crate::mode::MODE_ID;
 use crate::registers::{M0, Sgpr};
 
 /// A value that the instruction takes from `m0`.
@@ -29,8 +30,6 @@ mod unknowns {
     pub const ANSWER: u32 = 5 << 16;
 }
 
-/// The id of the mode among the hardware's registers.
-const MODE_ID: u32 = 1;
 /// The trap that ends the program. Others return.
 const FATAL_TRAP: u32 = 2;
 

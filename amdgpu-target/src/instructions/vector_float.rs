@@ -206,7 +206,7 @@ instructions! {
         spelled("FPTRUNC_ROUND_F16_F32_PSEUDO_fake16_e32") if has_true16 = half_rounded(src0, rounding);
 
     V_PACK_B32_F16: Vop3(src0: f16, src1: f16) -> b32, reads_mode, wide_half, if has_packed_math
-        = concat(canonicalize(src0), canonicalize(src1));
+        = concat(packed_half(src0), packed_half(src1));
     V_CVT_PKRTZ_F16_F32: Vop3(src0: f32, src1: f32) -> v2f16, float_arithmetic
         = concat(half_towards_zero(src0), half_towards_zero(src1));
     for (NAME, FROM, MEANING) in [

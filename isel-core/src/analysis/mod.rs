@@ -3,6 +3,7 @@
 mod control_flow;
 mod cycles;
 mod dominators;
+mod mode_switches;
 mod known_bits;
 pub mod uniformity;
 mod watchers;
@@ -12,3 +13,4 @@ pub use cycles::{Cycle, CycleData, Cycles};
 pub use dominators::Dominators;
 pub use known_bits::{KnownBits, KnownBitsCache, KnownBitsQuery};
 pub(crate) use watchers::Watchers;
+pub use mode_switches::ModeSwitches;

@@ -105,6 +105,7 @@ impl<'a> Lane<'a> {
         mode: FloatMode,
         machine: &'a mut dyn Machine,
     ) -> Self {
+        let mode = subtarget.target.effective_mode(subtarget.features, mode);
         Self { subtarget, function, inst, index: 0, mode, machine, elements: 1, guessing: false }
     }
 

@@ -42,12 +42,13 @@ instructions! {
         /// A signalling NaN may lose or give a NaN.
         [<G_F WHICH NUM>]: GenericFloat(a: T.float(), b: T.float()) -> T.float(), commutative
             = each(flushed_or_not(keeping_denormals(either(NUMBER(a, b), IEEE(a, b))), either(NUMBER(a, b), IEEE(a, b))));
-        /// A signalling NaN gives a NaN, or without the mode's `ieee` bit may also lose.
+        /// A signalling NaN gives a NaN, but loses where the mode has no `ieee` bit.
         [<G_F WHICH NUM_IEEE>]: GenericFloat(a: T.float(), b: T.float()) -> T.float(), commutative
-            = each(flushed_or_not(
-                keeping_denormals(IEEE(a, b)),
-                if ieee_mode() { IEEE(a, b) } else { either(IEEE(a, b), NUMBER(a, b)) },
-            ));
+            = each(if ieee_mode() {
+                flushed_or_not(keeping_denormals(IEEE(a, b)), IEEE(a, b))
+            } else {
+                flushed_or_not(keeping_denormals(NUMBER(a, b)), NUMBER(a, b))
+            });
         [<G_F WHICH IMUM>]: GenericFloat(a: T.float(), b: T.float()) -> T.float(), commutative
             = each(flushed_or_not(keeping_denormals(STRICT(a, b)), STRICT(a, b)));
         [<G_F WHICH IMUMNUM>]: GenericFloat(a: T.float(), b: T.float()) -> T.float(), commutative

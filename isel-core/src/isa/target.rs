@@ -3,7 +3,7 @@
 use super::{Cpu, FeatureSet, InstructionSet, Opcode, Registers, Spelling, Subtarget, UnknownCpu};
 use crate::analysis::{KnownBits, KnownBitsQuery};
 use crate::eval::{Environment, Lane, PlainEnvironment, Value};
-use crate::mir::{AddressSpace, Function, Inst, InstRef};
+use crate::mir::{FloatMode, AddressSpace, Function, Inst, InstRef};
 use crate::rules::Emitter;
 use crate::testing::{PlainDomain, TestDomain};
 use crate::text::{Header, IrFunction, ReadError};
@@ -68,6 +68,17 @@ pub trait Target: Sync {
     /// Whether lanes that load from the same address of this space can see different values.
     fn is_per_lane(&self, _space: AddressSpace) -> bool {
         false
+    }
+
+    /// The mode that a CPU really works in, where a function asks for `mode`.
+    fn effective_mode(&self, _features: FeatureSet, mode: FloatMode) -> FloatMode {
+        mode
+    }
+
+    /// The bits of the mode register that may differ from `entry` after `inst` has written it,
+    /// where `changed` are those that did before.
+    fn changed_mode_bits(&self, _inst: InstRef, _entry: FloatMode, _changed: u32) -> u32 {
+        u32::MAX
     }
 
     /// What the interpreter needs to know of it.

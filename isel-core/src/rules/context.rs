@@ -1,18 +1,20 @@
 //! What ComplexPatterns and guards can see: the function from the root's place, read-only.
 
-use crate::analysis::{ControlFlow, KnownBits, KnownBitsCache};
+use crate::analysis::{ModeSwitches, ControlFlow, KnownBits, KnownBitsCache};
 use crate::isa::attributes::{
     calls, convergent, debug_info, effects, generic, loads, moves_immediate, reads_mode, strict,
     writes_mode,
 };
 use crate::isa::{Feature, Opcode, Properties, Subtarget};
-use crate::mir::{
+use crate::mir::{Denormal, Denormals, 
     AccessFlags, Bank, Block, FloatMode, Function, Inst, InstFlags, InstHeader, InstRef,
     MemoryAccess, Modifiers, Operand, Type, sign_extend, zero_extend,
 };
 
 /// How many instructions a read is moved past, at most.
 const REACH: usize = 32;
+/// The properties that tie an instruction to its place.
+const ANCHORS: Properties = effects.and(loads).and(convergent);
 
 /// The instruction being matched, called the root, and all that surrounds it.
 pub struct Context<'a> {
@@ -23,8 +25,8 @@ pub struct Context<'a> {
     pub(super) block: Block,
     /// The instructions of the block before the root.
     pub(super) before: Vec<Inst>,
-    /// The properties that tie an instruction to its place in this function.
-    pub(super) anchors: Properties,
+    mode: FloatMode,
+    pub(super) mode_switches: ModeSwitches,
     known_bits: KnownBitsCache,
 }
 
@@ -34,10 +36,8 @@ impl<'a> Context<'a> {
         subtarget: &'a Subtarget,
         flow: &'a ControlFlow,
     ) -> Self {
-        let mut anchors = effects.and(loads).and(convergent);
-        if function.insts().any(|inst| subtarget.is(inst.opcode, writes_mode)) {
-            anchors = anchors.and(reads_mode);
-        }
+        let mode = subtarget.target.effective_mode(subtarget.features, function.mode);
+        let mode_switches = ModeSwitches::new(function, subtarget);
         let (root, block) = (Inst::from_u32(0), Block::from_u32(0));
         Self {
             function,
@@ -46,7 +46,8 @@ impl<'a> Context<'a> {
             root,
             block,
             before: Vec::new(),
-            anchors,
+            mode,
+            mode_switches,
             known_bits: Default::default(),
         }
     }
@@ -74,10 +75,20 @@ impl<'a> Context<'a> {
         self.subtarget.has(feature)
     }
 
-    /// The function's floating-point mode.
+    /// The floating-point mode at the root. Where the function has switched it, denormals are dynamic.
     #[inline]
     pub fn mode(&self) -> FloatMode {
-        self.function.mode
+        if self.is_in_entry_mode(self.root) {
+            return self.mode;
+        }
+        let unknown = Denormals::both(Denormal::Dynamic);
+        FloatMode { single: unknown, other: unknown, ..self.mode }
+    }
+
+    /// Whether an instruction certainly runs in the mode that the function was entered in.
+    #[inline]
+    pub fn is_in_entry_mode(&self, inst: Inst) -> bool {
+        !self.mode_switches.covers(inst)
     }
 
     /// The instruction being matched.
@@ -224,7 +235,8 @@ impl<'a> Context<'a> {
     /// round's value. So nothing that a cycle reads can be read after it instead.
     #[inline]
     fn can_move_to_root(&self, def: InstRef) -> bool {
-        if self.subtarget.is(def.opcode, self.anchors) {
+        let is_same_mode = self.is_in_entry_mode(def.id) && self.is_in_entry_mode(self.root);
+        if self.subtarget.is(def.opcode, if is_same_mode { ANCHORS } else { ANCHORS.and(reads_mode) }) {
             return self.can_move_read(def);
         }
         !self.flow.cycles.is_left(def.block, self.block)

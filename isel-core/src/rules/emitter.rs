@@ -147,6 +147,7 @@ impl<'a> Emitter<'a> {
     #[inline]
     pub fn insert(&mut self, header: InstHeader, results: &[Operand], sources: &[Operand]) -> Inst {
         let inst = self.cx.function.create(header, results, sources);
+        self.cx.mode_switches.inherit(inst, self.cx.root);
         self.built.push(inst);
         inst
     }
