@@ -15,7 +15,11 @@ const DENORMALS_OFFSET: u32 = 4;
 
 /// A CPU without the `ieee` and `dx10-clamp` bits ignores what the function asks of them.
 pub(crate) fn effective(features: FeatureSet, mode: FloatMode) -> FloatMode {
-    if features.has(has_min_max_num) { FloatMode { ieee: false, clamps_nan: true, ..mode } } else { mode }
+    if features.has(has_min_max_num) {
+        FloatMode { ieee: false, clamps_nan: true, ..mode }
+    } else {
+        mode
+    }
 }
 
 /// See [`Target::changed_mode_bits`](isel_core::isa::Target::changed_mode_bits).
@@ -32,7 +36,8 @@ pub(crate) fn changed_bits(inst: InstRef, entry: FloatMode, changed: u32) -> u32
         _ => return u32::MAX,
     };
     let written = u32::MAX >> (32 - size) << offset;
-    let is_dynamic = |it: Denormals| it.input == Denormal::Dynamic || it.output == Denormal::Dynamic;
+    let is_dynamic =
+        |it: Denormals| it.input == Denormal::Dynamic || it.output == Denormal::Dynamic;
     let differing = match is_dynamic(entry.single) || is_dynamic(entry.other) {
         true => u32::MAX,
         false => value << offset ^ AmdgpuEnvironment.mode_register(entry),

@@ -5,7 +5,7 @@ use isel_core::eval::{Lane, Value};
 use isel_core::isa::{
     Cpu, FeatureSet, InstructionSet, Opcode, Registers, Spelling, Subtarget, Target,
 };
-use isel_core::mir::{FloatMode, AddressSpace, Function, Inst, InstRef};
+use isel_core::mir::{AddressSpace, FloatMode, Function, Inst, InstRef};
 use isel_core::rules::Emitter;
 use isel_core::testing::TestDomain;
 use isel_core::text::{Header, IrFunction, ReadError};

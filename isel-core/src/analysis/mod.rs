@@ -3,8 +3,8 @@
 mod control_flow;
 mod cycles;
 mod dominators;
-mod mode_switches;
 mod known_bits;
+mod mode_switches;
 pub mod uniformity;
 mod watchers;
 
@@ -12,5 +12,5 @@ pub use control_flow::ControlFlow;
 pub use cycles::{Cycle, CycleData, Cycles};
 pub use dominators::Dominators;
 pub use known_bits::{KnownBits, KnownBitsCache, KnownBitsQuery};
-pub(crate) use watchers::Watchers;
 pub use mode_switches::ModeSwitches;
+pub(crate) use watchers::Watchers;

@@ -3,7 +3,7 @@
 use super::{Cpu, FeatureSet, InstructionSet, Opcode, Registers, Spelling, Subtarget, UnknownCpu};
 use crate::analysis::{KnownBits, KnownBitsQuery};
 use crate::eval::{Environment, Lane, PlainEnvironment, Value};
-use crate::mir::{FloatMode, AddressSpace, Function, Inst, InstRef};
+use crate::mir::{AddressSpace, FloatMode, Function, Inst, InstRef};
 use crate::rules::Emitter;
 use crate::testing::{PlainDomain, TestDomain};
 use crate::text::{Header, IrFunction, ReadError};

@@ -1,14 +1,14 @@
 //! What ComplexPatterns and guards can see: the function from the root's place, read-only.
 
-use crate::analysis::{ModeSwitches, ControlFlow, KnownBits, KnownBitsCache};
+use crate::analysis::{ControlFlow, KnownBits, KnownBitsCache, ModeSwitches};
 use crate::isa::attributes::{
     calls, convergent, debug_info, effects, generic, loads, moves_immediate, reads_mode, strict,
     writes_mode,
 };
 use crate::isa::{Feature, Opcode, Properties, Subtarget};
-use crate::mir::{Denormal, Denormals, 
-    AccessFlags, Bank, Block, FloatMode, Function, Inst, InstFlags, InstHeader, InstRef,
-    MemoryAccess, Modifiers, Operand, Type, sign_extend, zero_extend,
+use crate::mir::{
+    AccessFlags, Bank, Block, Denormal, Denormals, FloatMode, Function, Inst, InstFlags,
+    InstHeader, InstRef, MemoryAccess, Modifiers, Operand, Type, sign_extend, zero_extend,
 };
 
 /// How many instructions a read is moved past, at most.
@@ -236,7 +236,10 @@ impl<'a> Context<'a> {
     #[inline]
     fn can_move_to_root(&self, def: InstRef) -> bool {
         let is_same_mode = self.is_in_entry_mode(def.id) && self.is_in_entry_mode(self.root);
-        if self.subtarget.is(def.opcode, if is_same_mode { ANCHORS } else { ANCHORS.and(reads_mode) }) {
+        if self
+            .subtarget
+            .is(def.opcode, if is_same_mode { ANCHORS } else { ANCHORS.and(reads_mode) })
+        {
             return self.can_move_read(def);
         }
         !self.flow.cycles.is_left(def.block, self.block)

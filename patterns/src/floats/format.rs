@@ -72,6 +72,16 @@ impl FloatFormat {
         self.magnitude(value) > self.infinity()
     }
 
+    /// A number that orders as floats other than NaNs do, with -0 below +0.
+    pub const fn rank(self, value: u64) -> i64 {
+        if value & self.sign() == 0 { value as i64 } else { !(self.magnitude(value) as i64) }
+    }
+
+    /// Whether a float is one of the inline constants 0, ±0.5, ±1, ±2 and ±4, with or without neg.
+    pub fn is_inline(self, value: u64) -> bool {
+        self.magnitude(value) == 0 || matches!(self.exact_log2(value), Some(-1..=2))
+    }
+
     /// Whether a float is a denormal.
     pub const fn is_denormal(self, value: u64) -> bool {
         self.magnitude(value) != 0 && value & self.infinity() == 0

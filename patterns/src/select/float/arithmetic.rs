@@ -3,7 +3,7 @@
 use amdgpu_target::prelude::*;
 
 use super::operands::*;
-use crate::floats::{SINGLE, arithmetic_quiets};
+use crate::floats::{DOUBLE, SINGLE, arithmetic_quiets};
 
 /// Whether the omod field may stand for the root, a product. The hardware ignores that field in
 /// IEEE mode and while denormals are kept, and drops the sign of a zero.
@@ -55,6 +55,18 @@ patterns! {
         }
     }
 
+    for (SIZE, TYPE) in [(F16, s16), (F32, s32)] {
+        rule sum_of_product {
+            G_FADD::<TYPE, Vgpr>(G_FMUL(VOP3Mods(a), VOP3Mods(b)), VOP3Mods(c)) if cx.mode().flushes(TYPE.bits())
+                => [<V_MAD_ SIZE>](a, b, c)
+        }
+    }
+    /// The exponent is an inline constant, where the factor would take two registers.
+    rule product_by_power_of_two {
+        G_FMUL::<s64, Vgpr>(VOP3Mods(a), constant(factor))
+            if let Some(exponent @ (-16..-1 | 3..=64)) = DOUBLE.exact_log2(factor as u64)
+            => V_LDEXP_F64(if factor < 0 { negated(a) } else { a }, exponent)
+    }
     rule unfused_in_two_steps { G_FMAD(a, b, c) => G_FADD(G_FMUL(a, b), c) }
 
     for (SCALE, EXPONENT) in [(HALVED, -1), (TIMES_2, 1), (TIMES_4, 2)] {

@@ -3,6 +3,21 @@
 use amdgpu_target::prelude::*;
 
 use super::operands::*;
+use crate::floats::Lane;
+
+/// A byte of a word, followed back through shifts and masks.
+#[complex_pattern(Byte, accepts = [_, G_AND(_, 0xff), G_LSHR(_, 24), G_AND(G_LSHR(_, 8), 0xff), G_SHL(_, 8)])]
+fn byte_source(cx: &Context, word: Operand, index: u32) -> Option<Lane> {
+    let usable = |lane: Lane| {
+        lane.sign == PLAIN && lane.offset.is_multiple_of(8) && cx.bits(lane.register) <= 32
+    };
+    Some(Lane::new(word, 8, index).earliest(cx, false, usable))
+}
+
+fn byte_to_float(emit: &mut Emitter, byte: Lane) -> Operand {
+    let conversions = [V_CVT_F32_UBYTE0, V_CVT_F32_UBYTE1, V_CVT_F32_UBYTE2, V_CVT_F32_UBYTE3];
+    emit.build(Emission::of(conversions[byte.offset as usize / 8]), &[byte.register])
+}
 
 patterns! {
     pub CONVERT for Amdgpu;
@@ -28,8 +43,13 @@ patterns! {
     }
     rule floor_to_integer { G_FPTOSI::<s32, Vgpr>(G_FFLOOR::<s32, Vgpr>(VOP3Mods(a))) => V_CVT_FLR_I32_F32(a) }
 
-    for BYTE in [UBYTE0, UBYTE1, UBYTE2, UBYTE3] {
-        rule from { [<G_AMDGPU_CVT_F32_ BYTE>]::<Vgpr>(a) => [<V_CVT_F32_ BYTE>](a) }
+    for INDEX in [0, 1, 2, 3] {
+        rule from_byte { [<G_AMDGPU_CVT_F32_UBYTE INDEX>]::<Vgpr>(Byte(INDEX, byte)) => byte_to_float(emit, byte) }
+    }
+    for OP in [G_SITOFP, G_UITOFP] {
+        rule from_small {
+            OP::<s32, Vgpr>(a @ Byte(0, byte): s32) if cx.known(a).fits_unsigned(8) => byte_to_float(emit, byte)
+        }
     }
     rule from_sixteenths { AMDGCN_CVT_OFF_F32_I4::<Vgpr>(a) => V_CVT_OFF_F32_I4(a) }
 

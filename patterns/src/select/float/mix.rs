@@ -60,14 +60,9 @@ pub fn mix_source(cx: &Context, value: Operand) -> Option<MixSource> {
 
 /// The inline constants of a mix instruction are f16s.
 fn inline_half(cx: &Context, single: Lane) -> Option<Operand> {
-    let constant = cx.unsigned_constant(single.register)?;
-    let magnitude = match SINGLE.exact_log2(constant) {
-        Some(exponent @ -1..=2) => HALF.power_of_two(exponent),
-        _ if SINGLE.magnitude(constant) == 0 => 0,
-        _ => return None,
-    };
-    let sign = single.after(NEG.when(constant & SINGLE.sign() != 0)).sign;
-    Some(Operand::from(magnitude).with(sign | WIDEN))
+    let constant = single.constant(cx).filter(|&constant| SINGLE.is_inline(constant))?;
+    let magnitude = SINGLE.exact_log2(constant).map_or(0, |exponent| HALF.power_of_two(exponent));
+    Some(Operand::from(magnitude).with(WIDEN | NEG.when(constant & SINGLE.sign() != 0)))
 }
 
 /// Whether the function's modes allow the mix form of `G_FMA` or `G_FMAD`.

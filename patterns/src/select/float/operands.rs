@@ -51,7 +51,9 @@ pub fn negated(mut source: Operand) -> Operand {
 #[inline]
 pub(super) fn with_sign_modifiers(cx: &Context, value: Operand, canonicalizes: bool) -> Operand {
     let lane = Lane::new(value, cx.bits(value), 0);
-    lane.earliest(cx, canonicalizes, |lane| fills_register(cx, lane)).operand()
+    let lane = lane.earliest(cx, canonicalizes, |lane| fills_register(cx, lane));
+    let signed_constant = if lane.sign == PLAIN { None } else { lane.constant(cx) };
+    signed_constant.map_or(lane.operand(), Operand::from)
 }
 
 fn fills_register(cx: &Context, lane: Lane) -> bool {

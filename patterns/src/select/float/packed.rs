@@ -3,8 +3,8 @@
 use amdgpu_target::prelude::*;
 use isel_core::mir::{Modifiers, SubReg};
 
-use super::operands::{PLAIN, clamped, unclamped};
-use crate::floats::Lane;
+use super::operands::{PLAIN, VOP3Mods, clamped, unclamped};
+use crate::floats::{Lane, is_canonical};
 
 /// The modifiers with which a packed source gives these two floats.
 fn lane_modifiers(low: Lane, high: Lane) -> Modifiers {
@@ -117,6 +117,18 @@ fn both_negated(mut source: Operand) -> Operand {
     source
 }
 
+/// A packed source whose low lane is what its high lane was.
+fn high_lane(mut source: Operand) -> Operand {
+    let has = |modifier| source.modifiers.has(modifier);
+    let low = NEG.when(has(NEG_HIGH)) | HIGH_HALF.when(!has(HIGH_LANE_READS_LOW));
+    source.modifiers = source.modifiers.without(NEG | HIGH_HALF) | low;
+    source
+}
+
+fragments! {
+    high_half_of(vector) = G_TRUNC::<s16, Vgpr>(G_LSHR(G_BITCAST::<s32>(vector), 16));
+}
+
 patterns! {
     pub PACKED_FLOAT for Amdgpu;
 
@@ -140,6 +152,24 @@ patterns! {
         rule halves { OP::<v2s16, Vgpr>(MinMaxVOP3PMods(a), MinMaxVOP3PMods(b)) => [<V_PK_ NAME _F16>](a, b) }
     }
     rule halves_clamp { G_AMDGPU_CLAMP::<v2s16, Vgpr>(MinMaxVOP3PMods(a)) => V_PK_MAX_F16(a, a, with = CLAMP) }
+
+    // Where only the high lane is wanted, compute it in the low one.
+    for NAME in [ADD, MUL] {
+        rule high_lane {
+            high_half_of([<G_F NAME>]::<v2s16>(VOP3PMods(a), VOP3PMods(b))) => [<V_PK_ NAME _F16>](high_lane(a), high_lane(b))
+        }
+    }
+    rule high_lane_fused {
+        high_half_of(G_FMA::<v2s16>(VOP3PMods(a), VOP3PMods(b), VOP3PMods(c)))
+            => V_PK_FMA_F16(high_lane(a), high_lane(b), high_lane(c))
+    }
+
+    /// `v_pack` is float arithmetic, so it is a plain move only for what is canonical.
+    rule pack {
+        G_BUILD_VECTOR::<v2s16, Vgpr>(low @ VOP3Mods(a), high @ VOP3Mods(b))
+            if is_canonical(cx, low) && is_canonical(cx, high)
+            => V_PACK_B32_F16(a, b)
+    }
 
     for NAME in [ADD, MUL] {
         rule strict_halves {
