@@ -57,6 +57,8 @@ pub struct FunctionInfo {
     pub lds_bytes: u32,
     /// `highBitsOf32BitAddress`
     pub address_high_bits: u32,
+    /// `psInputAddr`: which of a pixel shader's first inputs have registers.
+    pub pixel_inputs: u32,
     /// The upper end of "amdgpu-flat-work-group-size", where the IR gives one.
     pub max_work_group_size: Option<u32>,
 }
@@ -73,6 +75,7 @@ impl Default for FunctionInfo {
             kernel_argument_bytes: 0,
             lds_bytes: 0,
             address_high_bits: 0,
+            pixel_inputs: 0,
             max_work_group_size: None,
         }
     }
@@ -135,6 +138,7 @@ impl FunctionInfo {
                 .collect::<Result<_, ReadError>>()?,
             kernel_argument_bytes: info.get("explicitKernArgSize").number_or(0)?,
             lds_bytes: info.get("ldsSize").number_or(0)?,
+            pixel_inputs: info.get("psInputAddr").number_or(0)?,
             address_high_bits: info.get("highBitsOf32BitAddress").number_or(0)?,
             max_work_group_size: work_group_size
                 .and_then(|range| range.split_once(',')?.1.trim().parse().ok()),

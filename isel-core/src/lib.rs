@@ -12,12 +12,14 @@
 //! | [`driver`] | A pipeline run over whole files |
 //! | [`explain`] | Why each rule won or lost |
 //! | [`eval`] | What instructions compute |
+//! | [`check`] | Running the functions of a file, and checking them against their selection |
 //! | [`testing`] | The tests derived from rules |
 
 // The macros name this crate by its path, and are used inside it too.
 extern crate self as isel_core;
 
 pub mod analysis;
+pub mod check;
 pub mod driver;
 pub mod eval;
 pub mod explain;

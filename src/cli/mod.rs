@@ -1,10 +1,12 @@
 //! The command line: a file for each subcommand, and what they share.
 
+mod check;
 mod explain;
 mod files;
 mod pipeline;
 mod report;
 mod rules;
+mod run;
 mod select;
 mod target;
 
@@ -27,6 +29,8 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     Select(select::Select),
+    Check(check::Check),
+    Run(run::Run),
     Explain(explain::Explain),
     Rules(rules::Rules),
 }
@@ -42,6 +46,8 @@ pub fn main() -> ExitCode {
     }
     let outcome = match arguments.command {
         Command::Select(command) => command.run(),
+        Command::Check(command) => Ok(command.run()),
+        Command::Run(command) => command.run(),
         Command::Explain(command) => command.run(),
         Command::Rules(command) => command.run(),
     };

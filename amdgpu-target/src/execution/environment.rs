@@ -1,13 +1,18 @@
 //! Address spaces, special registers, the mode register and relocations.
 
-use isel_core::eval::{Environment, Sharing, Special};
+use isel_core::eval::{Callee, Environment, Halt, Launch, Seed, Sharing, Special, Start, Value};
 use isel_core::isa::Subtarget;
-use isel_core::mir::{AddressSpace, Denormal, Denormals, FloatMode, InstRef, Operand, PhysReg};
+use isel_core::mir::{
+    AddressSpace, Denormal, Denormals, FloatMode, Function, InstRef, Operand, PhysReg,
+};
+use isel_core::text::ir_data::IrType;
 
+use super::{calling, dispatch};
 use crate::features::has_flat_scratch;
 use crate::instructions::{AMDGCN_END_CF, SI_ELSE, SI_END_CF};
 use crate::registers::*;
 use crate::spaces::{CONSTANT_32BIT, FLAT, LOCAL, PRIVATE, REGION};
+use crate::{CallingConvention, FunctionInfo};
 
 /// The high half of a flat address in local memory.
 pub const SHARED_APERTURE: u32 = 0x0100_0000;
@@ -97,5 +102,38 @@ impl Environment for AmdgpuEnvironment {
     /// LLVM lowers these two to an `s_or` of `exec` at the top of their block.
     fn rejoining_lanes(&self, inst: InstRef) -> Option<Operand> {
         matches!(inst.opcode, SI_ELSE | SI_END_CF | AMDGCN_END_CF).then(|| inst.source(0))
+    }
+
+    fn is_kernel(&self, function: &Function) -> bool {
+        FunctionInfo::of(function).calling_convention == CallingConvention::Kernel
+    }
+
+    /// Where the size is fixed, LLVM may take the ids along an axis to be 0, or the same in a wave.
+    fn nearest_group(&self, callee: &Callee, wanted: [u32; 3]) -> [u32; 3] {
+        let most =
+            FunctionInfo::of(callee.function).max_work_group_size.unwrap_or(dispatch::MAX_GROUP);
+        match callee.ir.function(&callee.function.name) {
+            Some(ir) if ir.signature.contains("!reqd_work_group_size") => [1; 3],
+            _ if wanted.iter().product::<u32>() > most => [most.max(1), 1, 1],
+            _ => wanted,
+        }
+    }
+
+    /// Local buffers lie above the 64 KiB that a function's own variables can take.
+    fn buffer_address(&self, space: AddressSpace, position: usize) -> u64 {
+        let number = position as u64 + 1;
+        match space {
+            LOCAL | PRIVATE | REGION => number << 16,
+            CONSTANT_32BIT => number << 24,
+            _ => (0x100 + number) << 32,
+        }
+    }
+
+    fn start(&self, callee: &Callee, launch: &Launch, seed: Seed) -> Result<Start, Halt> {
+        dispatch::start(callee, launch, seed)
+    }
+
+    fn result(&self, ty: &IrType, registers: &[Value]) -> Vec<Value> {
+        calling::result(ty, registers)
     }
 }

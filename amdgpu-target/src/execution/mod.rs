@@ -1,5 +1,7 @@
 //! What the interpreter needs in order to run AMDGPU code.
 
+mod calling;
+mod dispatch;
 mod environment;
 
 pub(crate) use environment::AmdgpuEnvironment;

@@ -1,7 +1,9 @@
 //! What the interpreter needs to know of a machine, beyond the meanings of its instructions.
 
+use super::{Callee, Halt, Launch, Seed, Start, Value};
 use crate::isa::Subtarget;
-use crate::mir::{AddressSpace, FloatMode, InstRef, Operand, PhysReg};
+use crate::mir::{AddressSpace, FloatMode, Function, InstRef, Operand, PhysReg};
+use crate::text::ir_data::IrType;
 
 /// Who shares a piece of memory.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -66,6 +68,32 @@ pub trait Environment: Sync {
     /// The lanes that an instruction switches on already at the start of its block.
     fn rejoining_lanes(&self, _inst: InstRef) -> Option<Operand> {
         None
+    }
+
+    /// Whether a function runs on a grid, with the same arguments for every work-item.
+    fn is_kernel(&self, _function: &Function) -> bool {
+        false
+    }
+
+    /// The work-group size most like `wanted` that a function allows.
+    fn nearest_group(&self, _callee: &Callee, wanted: [u32; 3]) -> [u32; 3] {
+        wanted
+    }
+
+    /// Where to put the buffer for the parameter at `position`, far from any other.
+    fn buffer_address(&self, _space: AddressSpace, position: usize) -> u64 {
+        (position as u64 + 1) << 24
+    }
+
+    /// The registers and memory with which a launch begins. Without a calling convention they all
+    /// come from the seed.
+    fn start(&self, _callee: &Callee, launch: &Launch, seed: Seed) -> Result<Start, Halt> {
+        Ok(Start::new(seed, launch.lanes))
+    }
+
+    /// The scalars of a result, from one lane's values of the registers that return it.
+    fn result(&self, _ty: &IrType, registers: &[Value]) -> Vec<Value> {
+        registers.to_vec()
     }
 }
 

@@ -9,6 +9,7 @@
 mod error;
 mod header;
 mod ir;
+pub mod ir_data;
 pub mod limits;
 mod module;
 mod read;

@@ -21,6 +21,6 @@ mod step;
 mod wave;
 
 pub use memory::{Memory, Place, symbol_address};
-pub use outcome::{Difference, Ending, Event, Observation, Outcome, Subject, Verdict};
+pub use outcome::{Difference, Ending, Event, Observation, Outcome, Subject, Verdict, Write};
 pub use program::Program;
-pub use start::{Start, WaveStart};
+pub use start::{STACK_START, Start, WaveStart};

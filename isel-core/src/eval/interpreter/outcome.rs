@@ -6,7 +6,7 @@ use super::memory::Layers;
 use super::{Memory, Place};
 use crate::eval::{Halt, Sharing, Value};
 use crate::isa::Registers;
-use crate::mir::{Block, PhysReg};
+use crate::mir::{Block, PhysReg, Reg};
 
 /// Selected code that takes this many times the steps of its reference does not end.
 const ENDLESS: u64 = 16;
@@ -69,6 +69,17 @@ pub struct Observation {
     pub value: Value,
 }
 
+/// A write to a virtual register.
+#[derive(Clone, Debug)]
+pub struct Write {
+    /// The register.
+    pub reg: Reg,
+    /// The lane, unless all share the register.
+    pub lane: Option<u32>,
+    /// All its bits.
+    pub value: Value,
+}
+
 /// All that a run did.
 #[derive(Clone)]
 pub struct Outcome {
@@ -82,6 +93,8 @@ pub struct Outcome {
     pub reached: Vec<bool>,
     /// How many instructions ran.
     pub steps: u64,
+    /// Where it was asked for, what the instructions of the first function wrote, phis aside.
+    pub trace: Vec<Write>,
     pub(super) memory: Layers,
 }
 
@@ -112,7 +125,15 @@ pub enum Difference {
 impl Outcome {
     pub(super) fn new(memory: Layers, blocks: usize) -> Self {
         let (events, observations, reached) = (Vec::new(), Vec::new(), vec![false; blocks]);
-        Self { ending: Ok(Ending::Finished), events, observations, reached, steps: 0, memory }
+        Self {
+            ending: Ok(Ending::Finished),
+            events,
+            observations,
+            reached,
+            steps: 0,
+            trace: Vec::new(),
+            memory,
+        }
     }
 
     pub(super) fn observe(&mut self, subject: Subject, lane: u32, value: Value) {

@@ -137,7 +137,13 @@ impl<'a> Program<'a> {
         let blocks = self.functions[index].function.blocks.len();
         let outcome = Outcome::new(memory, blocks);
         let garbage = fastrand::Rng::with_seed(start.seed.bits(is_reference.into()));
-        let mut world = World { outcome, garbage, is_reference, step_limit: start.steps };
+        let mut world = World {
+            outcome,
+            garbage,
+            is_reference,
+            is_traced: start.is_traced,
+            step_limit: start.steps,
+        };
         world.outcome.ending = self.run_groups(index, start, watched, &mut world);
         world.outcome
     }

@@ -158,12 +158,25 @@ impl Running<'_, '_> {
                 .read_lane(to.operand.whole(), Some(lane))
                 .insert(&value, to.operand.sub.offset());
         }
+        if self.world.is_traced {
+            self.trace(to, lane, &value);
+        }
         match to.operand.phys() {
             Some(reg) => self.write_physical(reg, lane, &value),
             None if to.operand.reg().is_some() => {
                 self.wave.current.registers[to.number].set(lane, value)
             }
             None => {}
+        }
+    }
+
+    #[cold]
+    fn trace(&mut self, to: Destination, lane: u32, value: &Value) {
+        if let Some(reg) =
+            to.operand.reg().filter(|reg| reg.index() == to.number && self.is_in_entry())
+        {
+            let lane = (to.storage == Storage::PerLane).then_some(lane);
+            self.world.outcome.trace.push(super::Write { reg, lane, value: value.clone() });
         }
     }
 

@@ -7,6 +7,9 @@ use crate::eval::lane::set_bits;
 use crate::eval::{Seed, Value};
 use crate::mir::Operand;
 
+/// The private address at which the stack of a run starts.
+pub const STACK_START: u32 = 0x400;
+
 /// Everything that a run depends on.
 #[derive(Clone)]
 pub struct Start {
@@ -19,12 +22,20 @@ pub struct Start {
     pub memory: Vec<Arc<Memory>>,
     /// How many instructions the waves may run in all.
     pub steps: u64,
+    /// Whether the outcome gets a [`trace`](super::Outcome::trace).
+    pub is_traced: bool,
 }
 
 impl Start {
     /// One wave, with the lanes of `exec` active.
     pub fn new(seed: Seed, exec: u64) -> Self {
-        Self { seed, waves: vec![WaveStart::new(0, exec)], memory: Vec::new(), steps: 100_000 }
+        Self {
+            seed,
+            waves: vec![WaveStart::new(0, exec)],
+            memory: Vec::new(),
+            steps: 100_000,
+            is_traced: false,
+        }
     }
 
     /// The first wave.

@@ -6,19 +6,17 @@ use hashbrown::HashMap;
 use super::calls::Activation;
 use super::program::{Code, Program};
 use super::registers::Contents;
-use super::{Ending, Event, Outcome, Place, Subject, WaveStart};
+use super::{Ending, Event, Outcome, Place, STACK_START, Subject, WaveStart};
 use crate::eval::{Control, Halt, Machine, Seed, Sharing, Value};
 use crate::isa::Storage;
 use crate::mir::{AddressSpace, Block, Denormal, FloatMode, InstRef, Operand};
-
-/// Where the stack of a run starts.
-const STACK_START: u32 = 0x400;
 
 /// What the waves of a run share.
 pub(super) struct World {
     pub outcome: Outcome,
     pub garbage: fastrand::Rng,
     pub is_reference: bool,
+    pub is_traced: bool,
     pub step_limit: u64,
 }
 
@@ -181,8 +179,13 @@ impl<'a> Running<'a, '_> {
         self.note_arrival();
     }
 
+    /// Whether it is in the function that the run began with.
+    pub fn is_in_entry(&self) -> bool {
+        self.wave.callers.is_empty() && !self.wave.current.is_tail_called
+    }
+
     fn note_arrival(&mut self) {
-        let is_entry = self.wave.callers.is_empty() && !self.wave.current.is_tail_called;
+        let is_entry = self.is_in_entry();
         if let Some(reached) = self.world.outcome.reached.get_mut(self.wave.current.block.index()) {
             *reached |= is_entry;
         }

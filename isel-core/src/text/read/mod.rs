@@ -11,6 +11,7 @@ use hashbrown::HashMap;
 
 pub(super) use cursor::is_name_byte;
 use cursor::{Cursor, Fault, Parsed, fault};
+pub(super) use float::float_bits;
 use operand::Written;
 
 use super::module::count_lines;
