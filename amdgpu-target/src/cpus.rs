@@ -5,7 +5,7 @@ use isel_core::isa::{Cpu, FeatureSet};
 use crate::features::*;
 
 const GFX8: FeatureSet = FeatureSet::EMPTY
-    .with(&[has_sdwa, zeroes_high_half])
+    .with(&[has_sdwa, zeroes_high_half, has_short_carry_out, has_scalar_compare_k])
     .with(&[has_mad_f32, has_mad_f16])
     .with(&[has_short_integer16])
     .with(&[needs_m0_for_lds])
@@ -39,7 +39,7 @@ const GFX90A: FeatureSet = GFX906
     .with(&[has_global_add_f32, has_atomic_add_f64, has_global_add_v2f16, has_global_min_max_f64]);
 
 const GFX942: FeatureSet = GFX90A
-    .with(&[has_lshl_add_u64])
+    .with(&[has_lshl_add_u64, has_fmaak_f32])
     .without(&[has_mad_f32])
     .with(&[has_flat_scratch])
     .with(&[has_scratch_with_both_addresses, has_flat_add_f32, has_flat_add_v2f16])
@@ -50,7 +50,8 @@ const GFX950: FeatureSet = GFX942.with(&[has_bitop3]);
 const GFX1030: FeatureSet = GFX906
     .with(&[wave32, has_both_wave_sizes])
     .with(&[has_wide_constant_bus, has_vop3_literal])
-    .without(&[zeroes_high_half])
+    .without(&[zeroes_high_half, has_short_carry_out])
+.with(&[has_fmaak_f32])
     .with(&[has_xor3])
     .without(&[has_mad_f32, has_mad_f16])
     .with(&[has_fmac_f16, has_fma_legacy])
@@ -80,7 +81,7 @@ const GFX1200: FeatureSet = GFX1150
     .without(&[needs_separate_mad64_result])
     .with(&[has_wide_offsets, has_all_scalar_load_sizes, has_scalar_prefetch, has_vbuffer])
     .with(&[has_global_add_v2f16, has_flat_add_v2f16, has_atomic_sub_variants])
-    .without(&[has_scratch_carry_bug]);
+    .without(&[has_scalar_compare_k, has_scratch_carry_bug]);
 
 macro_rules! cpus {
     ($($features:ident: $($name:ident)*;)*) => {

@@ -18,6 +18,12 @@ isel_core::features! {
     has_sdwa,
     /// SDWA can read scalar registers, scale its result, and compare into any register.
     has_full_sdwa,
+    /// `v_add_co_u32` and its kin have a 32-bit encoding, and so SDWA.
+    has_short_carry_out,
+    /// `v_fmaak_f32` and `v_fmamk_f32`.
+    has_fmaak_f32,
+    /// `s_cmpk_eq_u32` and its kin.
+    has_scalar_compare_k,
     /// Most 16-bit instructions write zeros to the high half of their result's register.
     zeroes_high_half,
     /// 16-bit instructions can name half registers. MIR calls the forms that do not `_fake16`.

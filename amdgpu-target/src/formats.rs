@@ -73,6 +73,10 @@ pub const integer_modifiers: Properties = Properties::of_target(3);
 pub const selects_halves: Properties = Properties::of_target(4);
 /// With [`has_true16`](crate::features::has_true16), MIR adds `_fake16` to its name.
 pub const fake16: Properties = Properties::of_target(5);
+/// Its immediate has 16 bits, with a sign.
+pub const signed_short_constant: Properties = Properties::of_target(6);
+/// Its immediate has 16 bits, and no sign.
+pub const unsigned_short_constant: Properties = Properties::of_target(7);
 
 /// It rounds as the mode says, and its result is canonical.
 pub const float_arithmetic: Properties = reads_mode.and(quiets_nans).and(flushes_denormals);

@@ -1,9 +1,24 @@
 //! Which operands an instruction can take, and how MIR writes it.
+//!
+//! A [`Draft`] is an operation with a description of each source. [`Draft::check`] says whether one
+//! form can hold it, or why not. Choosing the shortest encoding, repairing what a rule has built,
+//! verifying, and every fold of the peephole stage are answers of that one function.
 
+mod choice;
+pub mod constants;
+mod draft;
+mod fields;
+pub mod forms;
+mod legality;
 mod memory_spelling;
 mod plain_spelling;
+mod refusal;
 mod repair;
 mod spelling;
 
-pub(crate) use repair::repair;
+pub use choice::{Encoding, VccUse};
+pub use draft::{Draft, Place, Source};
+pub use refusal::Refusal;
+pub use repair::{constant_bits, materialize, rewrite};
+pub(crate) use repair::{repair, verify};
 pub(crate) use spelling::spellings;

@@ -1,6 +1,6 @@
 //! AMDGPU's own generic memory opcodes, and its memory intrinsics.
 
-use super::SCALAR_FLOAT;
+use super::SHORT_FORMS;
 use super::memory::places::*;
 use crate::declare::*;
 
@@ -15,7 +15,7 @@ meanings! {
 }
 
 instructions! {
-    pub GENERIC_MEMORY_OPS after SCALAR_FLOAT;
+    pub GENERIC_MEMORY_OPS after SHORT_FORMS;
 
     /// `values` holds the new value, then the expected one.
     G_AMDGPU_ATOMIC_CMPXCHG: Generic(address: U, values: V) -> T, loads, stores, source_of_divergence = {

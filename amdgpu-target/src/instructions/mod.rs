@@ -12,6 +12,7 @@ mod moves;
 mod permutations;
 mod scalar_float;
 mod scalar_integer;
+mod short_forms;
 mod system;
 mod vector_float;
 mod vector_integer;
@@ -27,6 +28,7 @@ pub use moves::*;
 pub use permutations::*;
 pub use scalar_float::*;
 pub use scalar_integer::*;
+pub use short_forms::*;
 pub use system::*;
 pub use vector_float::*;
 pub use vector_integer::*;
@@ -41,6 +43,7 @@ pub(crate) const SETS: &[isel_core::isa::InstructionSet] = &[
     GENERIC_FLOAT_OPS,
     VECTOR_FLOAT,
     SCALAR_FLOAT,
+    SHORT_FORMS,
     GENERIC_MEMORY_OPS,
     SCALAR_MEMORY,
     VECTOR_MEMORY,
