@@ -105,6 +105,10 @@ impl Target for Amdgpu {
         &AmdgpuDomain
     }
 
+    fn verify(&self, subtarget: &Subtarget, function: &Function, inst: InstRef) -> Result<(), String> {
+        encoding::verify(subtarget, function, inst).map_err(|refusal| refusal.to_string())
+    }
+
     fn repair(&self, emit: &mut Emitter, inst: Inst) {
         encoding::repair(emit, inst);
     }

@@ -14,11 +14,12 @@ mod memory_spelling;
 mod plain_spelling;
 mod refusal;
 mod repair;
+mod rewrite;
 mod spelling;
 
 pub use choice::{Encoding, VccUse};
 pub use draft::{Draft, Place, Source};
 pub use refusal::Refusal;
-pub use repair::{constant_bits, materialize, rewrite};
+pub use rewrite::{constant_bits, materialize, place_sources, rewrite};
 pub(crate) use repair::{repair, verify};
 pub(crate) use spelling::spellings;

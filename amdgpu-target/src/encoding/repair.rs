@@ -1,17 +1,15 @@
 //! Making the sources of a selected instruction legal, and verifying that they are.
 
-use isel_core::generic::COPY;
-use isel_core::isa::attributes::{generic, moves_immediate};
-use isel_core::isa::{Execution, OpcodeDef, OperandClass, OperandType, Subtarget};
+use isel_core::isa::attributes::moves_immediate;
+use isel_core::isa::{Execution, OpcodeDef, OperandClass, Subtarget};
 use isel_core::mir::{
-    Bank, Function, Inst, InstRef, Modifiers, Operand, RegClass, Type, sign_extend,
+    Bank, Function, Inst, InstRef, Operand, RegClass, sign_extend,
 };
-use isel_core::rules::{Context, Emission, Emitter};
+use isel_core::rules::Emitter;
 
 use super::constants::{ConstantKind, cheapest, classify};
-use super::{Draft, Encoding, Place, Refusal, Source, VccUse};
+use super::{Draft, Place, Refusal, Source, VccUse, constant_bits, materialize, rewrite};
 use crate::formats::is_vector_arithmetic;
-use crate::instructions::*;
 use crate::registers::classes::{Family, class};
 use crate::registers::{Sgpr, Vcc, Vgpr};
 
@@ -133,110 +131,4 @@ fn misplaced(
         None => value.reg().is_some() && Place::of(subtarget, function, value) != wanted,
     };
     is_wrong.then_some(wanted)
-}
-
-/// The bits of a register that is written with a constant, sign-extended from its size.
-#[inline]
-pub fn constant_bits(cx: &Context, value: Operand) -> Option<i64> {
-    let (subtarget, def) = (cx.subtarget(), cx.function().def_of(value)?);
-    if !subtarget.is(def.opcode, moves_immediate) {
-        return None;
-    }
-    if subtarget.is(def.opcode, generic) {
-        // Selection decides what the other bits of a boolean are.
-        return cx.constant(value.plain()).filter(|_| cx.bits(value) > 1);
-    }
-    let (source, size) = (def.source(0), subtarget.register_bits(cx.function(), value));
-    let is_plain = (source.modifiers | def.results()[0].modifiers) == Modifiers::NONE;
-    Some(sign_extend(source.imm().filter(|_| is_plain)? >> value.sub.offset().min(63), size))
-}
-
-/// Builds a move of `value` to a new register, for a source of type `ty`.
-pub fn materialize(emit: &mut Emitter, ty: &OperandType, value: Operand, place: Place) -> Operand {
-    let is_mask = ty.bank == Vcc;
-    let bank = match place {
-        Place::Vector => Vgpr,
-        _ if is_mask => Vcc,
-        _ => Sgpr,
-    };
-    if value.reg().is_some() || value.phys().is_some() {
-        let copy = Emission::of(COPY).result(bank).result(match emit.ty(value) {
-            Type::NONE => Type::scalar(emit.bits(value)),
-            ty => ty,
-        });
-        return emit.build(copy, &[value]);
-    }
-    let bits = if ty.bits == 0 { emit.subtarget().lanes() } else { ty.bits.into() };
-    let opcode = match (bank, bits) {
-        (Vcc, _) => return emit.build(Emission::of(S_MOV_MASK).result(Type::scalar(1)), &[value]),
-        (_, 65..) => return wide_constant(emit, bits, value, place),
-        (Vgpr, 64) => V_MOV_B64_PSEUDO,
-        (Vgpr, _) => V_MOV_B32,
-        (_, 64) => S_MOV_B64_IMM_PSEUDO,
-        _ => S_MOV_B32,
-    };
-    let register = emit.build(Emission::of(opcode), &[value]);
-    if let (V_MOV_B32, Some(def)) = (opcode, emit.function().def_of(register).map(|def| def.id)) {
-        emit.function_mut().header_mut(def).form = super::forms::E32;
-    }
-    register
-}
-
-fn wide_constant(emit: &mut Emitter, bits: u32, value: Operand, place: Place) -> Operand {
-    let mut parts = Vec::new();
-    for offset in (0..bits).step_by(32) {
-        let word = materialize(emit, &OperandType::sized(32), value.part(offset, 32), place);
-        parts.extend([word, isel_core::mir::SubReg::new(offset, 32).into()]);
-    }
-    let whole = Emission::of(isel_core::generic::REG_SEQUENCE).result(Type::scalar(bits));
-    emit.build(whole.result(emit.bank(parts[0])), &parts)
-}
-
-/// Gives `inst` the draft's sources and this encoding, and erases what only the old sources kept
-/// alive. `provide` supplies a register for a value that is not in its place yet.
-pub fn rewrite(
-    emit: &mut Emitter,
-    inst: Inst,
-    draft: &Draft,
-    encoding: Encoding,
-    mut provide: impl FnMut(&mut Emitter, &OperandType, Operand, Place) -> Operand,
-) {
-    let (subtarget, count) = (emit.subtarget(), draft.sources().len());
-    let old: [Operand; Draft::MAX_SOURCES] =
-        std::array::from_fn(|index| emit.function().inst(inst).source(index));
-    let mut new = [Operand::NONE; Draft::MAX_SOURCES];
-    for (index, &Source { value, place, .. }) in draft.sources().iter().enumerate() {
-        let place_of = |value| Place::of(subtarget, emit.function(), value);
-        if place_of(value) == place {
-            new[index] = value;
-            continue;
-        }
-        let word = OperandType::sized(32);
-        let ty = subtarget.def(draft.opcode).source_type(index).unwrap_or(&word);
-        let size = if ty.bank == Vcc { subtarget.lanes() } else { u32::from(ty.bits).max(32) };
-        let moved = draft.sources().iter().zip(new).take(index);
-        let moved = moved.filter(|(source, _)| source.value.plain() == value.plain());
-        let held = old.into_iter().filter(|&old| {
-            value.imm().is_some_and(|constant| constant_bits(emit, old) == Some(constant))
-        });
-        let present = moved.map(|(_, register)| register).chain(held).find(|&register| {
-            place_of(register) == place && subtarget.register_bits(emit.function(), register) == size
-        });
-        new[index] = value.reading(present.unwrap_or_else(|| provide(emit, ty, value.plain(), place)));
-    }
-    if encoding.is_swapped {
-        new.swap(0, 1);
-    }
-    let header = emit.function_mut().header_mut(inst);
-    (header.opcode, header.form) = (encoding.opcode, encoding.form);
-    if old[..count] != new[..count] {
-        for (index, &value) in new[..count].iter().enumerate() {
-            emit.function_mut().set_source(inst, index, value);
-        }
-        for value in old {
-            if let Some(def) = emit.function().def_of(value).filter(|&def| emit.is_dead(def)) {
-                emit.erase(def.id);
-            }
-        }
-    }
 }

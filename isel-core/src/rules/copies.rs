@@ -49,7 +49,7 @@ impl Context<'_> {
     /// The earliest register that holds `value` and that `reader` can read in its place.
     #[inline]
     pub(super) fn resolve(&self, value: Operand, reader: Reader) -> Operand {
-        match self.step_back(value) {
+        match self.earlier(value) {
             Some(earlier) => self.resolve_from(value, earlier, reader),
             None => value,
         }
@@ -65,7 +65,7 @@ impl Context<'_> {
             Some(def) if matches!(reader, Reader::Generic | Reader::Move) => def.also_reads,
             _ => &[],
         };
-        let chain = std::iter::successors(Some(first), |&earlier| self.step_back(earlier));
+        let chain = std::iter::successors(Some(first), |&earlier| self.earlier(earlier));
         chain
             .take(MAX_STEPS)
             .take_while(|&earlier| {
@@ -95,9 +95,9 @@ impl Context<'_> {
             }
     }
 
-    /// The same bits, one instruction earlier.
+    /// The same bits, one copy or merge earlier, if the root can read them there.
     #[inline]
-    fn step_back(&self, value: Operand) -> Option<Operand> {
+    pub fn earlier(&self, value: Operand) -> Option<Operand> {
         let def = self.function.def_of(value)?;
         let is_part = !value.sub.is_whole();
         let earlier = match (def.opcode, def.sources()) {

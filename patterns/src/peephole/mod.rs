@@ -1,7 +1,13 @@
-//! Improvements to selected code.
+//! Improvements to selected code: operand folding, then rules.
+
+mod conditions;
+mod fold;
 
 use isel_core::pipeline::{Pipeline, Stage};
 
+pub use conditions::CONDITIONS;
+pub use fold::FoldOperands;
+
 pub(crate) fn add(pipeline: Pipeline) -> Pipeline {
-    pipeline.with_rules(Stage::Peephole, &[])
+    pipeline.with_pass(Stage::Peephole, FoldOperands).with_rules(Stage::Peephole, &[&CONDITIONS])
 }

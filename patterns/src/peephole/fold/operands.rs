@@ -1,0 +1,98 @@
+//! Reading constants, addresses and scalar registers directly, and not through a move.
+
+use amdgpu_target::encoding::constants::cheapest;
+use amdgpu_target::encoding::{Draft, Place, Source, VccUse, constant_bits};
+use amdgpu_target::formats::is_vector_arithmetic;
+use amdgpu_target::prelude::*;
+use isel_core::isa::{OpcodeDef, OperandClass, OperandType};
+use isel_core::mir::OperandKind;
+
+use super::{Plan, packed};
+
+/// Copies of copies are gone by now, so real chains are shorter.
+const MAX_COPIES: usize = 4;
+
+/// The best way to read some of the sources directly. Without any, the draft's own best encoding,
+/// if it has none yet.
+pub fn fold(cx: &Context, present: &Draft, vcc: VccUse) -> Option<Plan> {
+    let (subtarget, def) = (cx.subtarget(), cx.subtarget().def(present.opcode));
+    let mut direct = *present;
+    let mut foldable = 0u8;
+    for (index, (source, declared)) in direct.sources_mut().iter_mut().zip(def.sources).enumerate() {
+        if let Some(value) = direct_value(cx, def, &declared.ty, source) {
+            *source = Source::of(subtarget, cx.function(), value);
+            foldable |= 1 << index;
+        }
+    }
+    let planned = |draft: Draft| Some(Plan { encoding: draft.encode(subtarget, vcc).ok()?, draft });
+    if let Some(plan) = packed::with_negated_constant(cx, &direct).and_then(planned) {
+        return Some(plan);
+    }
+    let folding = |chosen: u8| {
+        let mut draft = *present;
+        for index in members(chosen) {
+            draft.sources_mut()[index] = direct.sources()[index];
+        }
+        planned(draft)
+    };
+    let worth = |index: usize| 1 + u32::from(cx.has_one_use(present.sources()[index].value));
+    let best = planned(direct).or_else(|| {
+        let subsets = (0..foldable).filter(|subset| subset & !foldable == 0);
+        let plans = subsets.filter_map(|subset| Some((subset, folding(subset)?)));
+        Some(plans.max_by_key(|&(subset, _)| members(subset).map(worth).sum::<u32>())?.1)
+    });
+    best.filter(|plan| !plan.is_present(cx.root(), present))
+}
+
+/// The indices of the sources in a set.
+pub fn members(set: u8) -> impl Iterator<Item = usize> {
+    (0..Draft::MAX_SOURCES).filter(move |index| set >> index & 1 == 1)
+}
+
+fn direct_value(cx: &Context, def: &OpcodeDef, ty: &OperandType, source: &Source) -> Option<Operand> {
+    let is_mask = ty.bank == Vcc && is_vector_arithmetic(def.format);
+    if ty.class != OperandClass::Value || ty.fixed.is_some() || is_mask {
+        return None;
+    }
+    let value = source.value;
+    let origin = origin(cx, value.plain());
+    let direct = if let Some(constant) = origin.imm().or_else(|| constant_bits(cx, origin)) {
+        cheapest(def, ty, value.reading(constant.into()))
+    } else if let Some(address) = frame_address(cx, origin).filter(|_| takes_address(cx)) {
+        value.reading(address)
+    } else if source.place == Place::Vector && cx.bank(origin) == Sgpr {
+        value.reading(origin)
+    } else {
+        return None;
+    };
+    (direct != value).then_some(direct)
+}
+
+/// The earliest register that holds the same bits.
+#[inline]
+pub fn origin(cx: &Context, mut value: Operand) -> Operand {
+    let size = |value| cx.subtarget().register_bits(cx.function(), value);
+    for _ in 0..MAX_COPIES {
+        let earlier = cx.earlier(value).filter(|&earlier| {
+            matches!(cx.bank(earlier), Sgpr | Vgpr)
+                && earlier.reg().is_some()
+                && size(earlier) == size(value)
+                && (earlier.sub.is_whole() || cx.subtarget().registers.has_sub(earlier.sub))
+        });
+        let Some(earlier) = earlier else { break };
+        value = earlier;
+    }
+    value
+}
+
+/// The stack object whose address is moved to `value`.
+pub fn frame_address(cx: &Context, value: Operand) -> Option<Operand> {
+    let def = cx.function().def_of(value)?;
+    let is_move = matches!(def.opcode, S_MOV_B32 | V_MOV_B32);
+    is_move.then(|| def.source(0)).filter(|source| matches!(source.kind(), OperandKind::Frame(_)))
+}
+
+/// LLVM merges the object's offset into a sum. For anything else it would make the move again.
+fn takes_address(cx: &Context) -> bool {
+    matches!(cx.root().opcode, S_ADD_I32 | V_ADD_U32 | V_ADD_CO_U32)
+}
