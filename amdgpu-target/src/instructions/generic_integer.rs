@@ -23,15 +23,13 @@ instructions! {
         );
     }
 
-    for (SIGN, LETTER, PRODUCT, NARROW) in [
-        (U, u, unsigned_product24, narrow_unsigned_pair), (I, i, signed_product24, narrow_signed_pair),
+    for (SIGN, LETTER, PRODUCT) in [
+        (U, u, unsigned_product24), (I, i, signed_product24),
     ] {
         [<AMDGCN_MUL_ SIGN 24>]: Generic(a: b32, b: b32) -> T, commutative,
             intrinsic([<"llvm.amdgcn.mul." LETTER 24>]) = PRODUCT(a, b);
         [<AMDGCN_MULHI_ SIGN 24>]: Generic(a: b32, b: b32) -> b32, commutative,
             intrinsic([<"llvm.amdgcn.mulhi." LETTER 24>]) = high_half(PRODUCT(a, b));
-        [<AMDGCN_CVT_PK_ SIGN 16>]: Generic(a: b32, b: b32) -> v2b16,
-            intrinsic([<"llvm.amdgcn.cvt.pk." LETTER 16>]) = NARROW(a, b);
     }
     for (NAME, TEXT, FIELD) in [(UBFE, ubfe, unsigned_field), (SBFE, sbfe, signed_field)] {
         [<AMDGCN_ NAME>]: Generic(value: T, offset: b32, width: b32) -> T,

@@ -91,9 +91,6 @@ meanings! {
         unsigned_result(add(distances, extract(sums, mul(index, bits), bits)), bits)
     };
 
-    pub fn narrow_unsigned_pair(a, b) = concat(saturate_unsigned(a, 16), saturate_unsigned(b, 16));
-    pub fn narrow_signed_pair(a, b) = concat(saturate_signed(a, 16), saturate_signed(b, 16));
-
     /// The sum of the products of two, four or eight elements, in 64 bits.
     pub fn dot2(a, b, a_is_signed, b_is_signed) = add(
         mul(extended(low_half(a), a_is_signed), extended(low_half(b), b_is_signed)),

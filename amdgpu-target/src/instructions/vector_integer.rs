@@ -169,8 +169,6 @@ instructions! {
     V_FFBH_I32: Vop1(src0: b32) -> b32 = highest_unlike_sign(src0);
     V_FFBL_B32: Vop1(src0: b32) -> b32 = lowest_one(src0);
     V_BCNT_U32_B32: Vop3(src0: b32, src1: b32) -> b32 = add(count_ones(src0), src1);
-    V_CVT_PK_U16_U32: Vop3(src0: b32, src1: b32) -> b32 = narrow_unsigned_pair(src0, src1);
-    V_CVT_PK_I16_I32: Vop3(src0: b32, src1: b32) -> b32 = narrow_signed_pair(src0, src1);
     for (NAME, DISTANCES) in [
         (V_SAD_U8, byte_distances(src0, src1)), (V_SAD_HI_U8, shl(byte_distances(src0, src1), 16)),
         (V_SAD_U16, half_distances(src0, src1)), (V_SAD_U32, distance(src0, src1)),

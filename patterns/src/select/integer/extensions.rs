@@ -2,6 +2,8 @@
 
 use amdgpu_target::prelude::*;
 
+use crate::combine::integer::known::Known;
+
 /// The low `bits` bits of a register, sign-extended to 32.
 #[emitter]
 fn sign_extend(emit: &mut Emitter, value: Operand, bits: i64) -> Operand {
@@ -40,6 +42,9 @@ patterns! {
                 G_SEXT_INREG::<TYPE, BANK>(a, bits) if let Some(bits) = bits.imm() => sign_extend(emit, a, bits)
             }
         }
+    }
+    rule already_zero_extended {
+        G_ZEXT::<s32>(narrow @ shared(G_TRUNC(a @ Known(value): s32))) if value.fits_unsigned(cx.bits(narrow)) => a
     }
     rule scalar_sign_extend64 {
         G_SEXT_INREG::<s64, Sgpr>(a, bits) if let Some(bits) = bits.imm() => S_BFE_I64(a, bits << 16)

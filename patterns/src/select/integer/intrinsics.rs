@@ -20,7 +20,6 @@ patterns! {
     }
     for (SIGN, KIND) in [(U, U), (S, I)] {
         rule vector_bfe { [<AMDGCN_ SIGN BFE>]::<s32, Vgpr>(a, offset, width) => [<V_BFE_ KIND 32>](a, offset, width) }
-        rule narrow_pair { [<AMDGCN_CVT_PK_ KIND 16>]::<Vgpr>(a, b) => [<V_CVT_PK_ KIND 16_ KIND 32>](a, b) }
         rule dot2 {
             [<AMDGCN_ SIGN DOT2>]::<Vgpr>(a, b, c, clamp)
                 => [<V_DOT2_ KIND 32_ KIND 16>](a, b, c, with = when(clamp, CLAMP))
