@@ -54,7 +54,9 @@ pub trait Registers: Sync {
     fn class_bits(&self, class: RegClass) -> u32;
 
     /// The bank of a register that has this class and type.
-    fn class_bank(&self, class: RegClass, ty: Type) -> Bank;
+    fn class_bank(&self, _class: RegClass, _ty: Type) -> Bank {
+        Bank(0)
+    }
 
     /// The class for a register of this bank and size that nothing constrains further.
     fn default_class(&self, bank: Bank, bits: u32, features: FeatureSet) -> Option<RegClass>;
@@ -77,7 +79,9 @@ pub trait Registers: Sync {
     }
 
     /// The bank of a physical register.
-    fn phys_bank(&self, reg: PhysReg) -> Bank;
+    fn phys_bank(&self, _reg: PhysReg) -> Bank {
+        Bank(0)
+    }
 
     /// The subregister index of this name.
     fn sub_named(&self, _name: &str) -> Option<SubReg> {
