@@ -77,6 +77,7 @@ const GFX1150: FeatureSet = GFX1100.with(&[has_scalar_float]);
 
 const GFX1200: FeatureSet = GFX1150
     .with(&[has_scalar_arithmetic64])
+    .with(&[has_variable_permlane, has_wide_cycle_counter, has_split_barriers, has_split_counters])
     .with(&[has_min_max_num, has_vop2_f64, has_scalar_transcendentals])
     .without(&[needs_separate_mad64_result])
     .with(&[has_wide_offsets, has_all_scalar_load_sizes, has_scalar_prefetch, has_vbuffer])

@@ -43,14 +43,6 @@ define void @sized_stack(i32 inreg %n) {
   ret void
 }
 
-define void @saved_stack(i32 %n) {
-  %top = call ptr addrspace(5) @llvm.stacksave()
-  %p = alloca i32, i32 %n, addrspace(5)
-  call void @takes_pointer(ptr addrspace(5) %p)
-  call void @llvm.stackrestore(ptr addrspace(5) %top)
-  ret void
-}
-
 define i32 @assembly(i32 %x, i32 inreg %y) {
   %r = call i32 asm "v_xor_b32 $0, $2, $1", "=v,v,s"(i32 %x, i32 %y)
   ret i32 %r

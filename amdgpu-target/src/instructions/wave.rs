@@ -5,7 +5,6 @@ use isel_core::eval::{Lane, Primitive, Value};
 use super::{PERMUTATIONS, lane_set};
 use crate::declare::*;
 use crate::registers::Sgpr;
-use crate::registers::classes::{Family, class};
 
 /// The first source of all active lanes, combined by `operation`.
 fn reduce(lane: &mut Lane, operation: &Primitive) -> Value {
@@ -51,11 +50,17 @@ meanings! {
 }
 
 const reads_lanes: Properties = convergent.and(always_uniform);
-const numbered32: OperandType = b32.in_class(class(Family::ScalarNumbered, 32));
-const numbered64: OperandType = b64.in_class(class(Family::ScalarNumbered, 64));
 
 instructions! {
     pub WAVE after PERMUTATIONS;
+
+    /// `new` for the active lanes, and `old` for the others.
+    G_MERGE_LANES: ScalarPlain(old: lane_mask, new: lane_mask) -> lane_mask, generic, convergent, source_of_divergence
+        = or(and(old, not(read_exec())), and(new, read_exec()));
+    /// An `s_and` whose first source is `exec`, as an opcode that patterns can name.
+    S_AND_EXEC: ScalarPlain(exec: anything, mask: lane_mask) -> lane_mask, convergent, clobbers_scc,
+        spelled("S_AND_B32") if wave32, spelled("S_AND_B64") if !wave32
+        = and(read_exec(), mask);
 
     AMDGCN_BALLOT: Generic(condition: b1) -> T, intrinsic("llvm.amdgcn.ballot"), reads_lanes
         = ballot(condition);
@@ -114,16 +119,16 @@ instructions! {
     ] {
         [<AMDGCN_WAVE_REDUCE_ OP>]: Generic(value: T, strategy: imm) -> T,
             intrinsic([<"llvm.amdgcn.wave.reduce." TEXT>]), reads_lanes = MEANING();
-        [<WAVE_REDUCE_ OP _32>]: ScalarPlain(value: anything, strategy: imm) -> numbered32,
+        [<WAVE_REDUCE_ OP _32>]: ScalarPlain(value: anything, strategy: imm) -> b32,
             spelled([<"WAVE_REDUCE_" OP _PSEUDO_ WORD>]), reads_lanes, reads_exec, clobbers_scc = MEANING();
-        [<WAVE_REDUCE_ OP _64>]: ScalarPlain(value: anything, strategy: imm) -> numbered64,
+        [<WAVE_REDUCE_ OP _64>]: ScalarPlain(value: anything, strategy: imm) -> b64,
             spelled([<"WAVE_REDUCE_" OP _PSEUDO_ PAIR>]), reads_lanes, reads_exec, clobbers_scc = MEANING();
     }
     // The order in which floats are combined is not defined, so these have no one result.
     for (OP, TEXT) in [(FMIN, "fmin"), (FMAX, "fmax"), (FADD, "fadd"), (FSUB, "fsub")] {
         [<AMDGCN_WAVE_REDUCE_ OP>]: Generic(value: T, strategy: imm) -> T,
             intrinsic([<"llvm.amdgcn.wave.reduce." TEXT>]), reads_lanes, opaque;
-        [<WAVE_REDUCE_ OP _32>]: ScalarPlain(value: anything, strategy: imm) -> numbered32,
+        [<WAVE_REDUCE_ OP _32>]: ScalarPlain(value: anything, strategy: imm) -> b32,
             spelled([<"WAVE_REDUCE_" OP _PSEUDO_F32>]), reads_lanes, reads_exec, clobbers_scc, opaque;
     }
 

@@ -42,6 +42,10 @@ pub enum Family {
     Vector,
     /// The same, at an even number.
     VectorAligned,
+    /// One of the first 256 vector registers, which on these CPUs is any.
+    VectorLow256,
+    /// The same, at an even number.
+    VectorLow256Aligned,
     /// One of the first 128 vector registers.
     VectorLow,
     /// An accumulator.
@@ -52,7 +56,7 @@ pub enum Family {
 
 /// A family, and the text before and after the size in its names. The first prefix is for a
 /// single register, and the second for a tuple.
-const FAMILIES: [(Family, [&str; 2], &str); 18] = [
+const FAMILIES: [(Family, [&str; 2], &str); 20] = [
     (Family::Scalar, ["sreg", "sreg"], ""),
     (Family::ScalarNoExecHigh, ["sreg", "sreg"], "_xexec_hi"),
     (Family::ScalarNoM0, ["sreg", "sreg"], "_xm0"),
@@ -68,6 +72,8 @@ const FAMILIES: [(Family, [&str; 2], &str); 18] = [
     (Family::VectorOrAccumulatorAligned, ["av", "av"], "_align2"),
     (Family::Vector, ["vgpr", "vreg"], ""),
     (Family::VectorAligned, ["vgpr", "vreg"], "_align2"),
+    (Family::VectorLow256, ["vgpr", "vreg"], "_lo256"),
+    (Family::VectorLow256Aligned, ["vgpr", "vreg"], "_lo256_align2"),
     (Family::VectorLow, ["vgpr", "vreg"], "_lo128"),
     (Family::Accumulator, ["agpr", "areg"], ""),
     (Family::AccumulatorAligned, ["agpr", "areg"], "_align2"),
@@ -144,6 +150,7 @@ pub(super) fn common(first: RegClass, second: RegClass) -> Option<RegClass> {
         }
         (Family::ScalarNoExec, Family::ScalarNoNull) => Family::ScalarNoExecNoNull,
         (Family::VectorOrAccumulatorAligned, Family::Vector) => Family::VectorAligned,
+        (Family::VectorAligned, Family::VectorLow256) => Family::VectorLow256Aligned,
         (_, narrower) => narrower,
     };
     (bank(first) == bank(second) && bits(first) == bits(second)).then(|| class(family, bits(first)))

@@ -217,10 +217,11 @@ impl<'a> Lane<'a> {
         }
     }
 
-    /// Whether the instruction is one that selection replaces.
+    /// Whether the instruction is a generic one, whose operands are as their types say.
     #[inline]
     pub fn is_generic(&self) -> bool {
         self.subtarget.is(self.inst.opcode, attributes::generic)
+            && self.subtarget.def(self.inst.opcode).format.execution == crate::isa::Execution::ByBank
     }
 
     /// Runs `body` as another lane, active or not.

@@ -38,6 +38,10 @@ instructions! {
     G_CONSTANT_FOLD_BARRIER: Generic(value: T) -> T = value;
     G_FRAME_INDEX: Generic(object: anything) -> T = object;
     G_GLOBAL_VALUE: Generic(global: anything) -> T = global;
+    // The interpreter has neither these tables nor the addresses of blocks.
+    G_CONSTANT_POOL: Generic(entry: anything) -> T, opaque;
+    G_JUMP_TABLE: Generic(table: anything) -> T, opaque;
+    G_BRINDIRECT: Generic(address: T), terminator, no_fallthrough, opaque;
     for (NAME, EXTEND) in [(G_ASSERT_ZEXT, zext_in_place), (G_ASSERT_SEXT, sext_in_place)] {
         NAME: Generic(value: T, bits: imm) -> T = each(poison_if(compare(NE, EXTEND(value, bits), value), value));
     }

@@ -64,6 +64,13 @@ impl Pipeline {
         self
     }
 
+    /// Adds a pass at the start of a stage.
+    pub fn with_first_pass(mut self, stage: Stage, pass: impl Pass + 'static) -> Self {
+        let start = self.steps.partition_point(|&(at, _)| at < stage);
+        self.steps.insert(start, (stage, Step::Pass(Arc::new(pass))));
+        self
+    }
+
     /// Leaves out the rules and passes of a stage.
     pub fn without_stage(mut self, stage: Stage) -> Self {
         for (_, step) in self.steps.iter_mut().filter(|(at, _)| *at == stage) {

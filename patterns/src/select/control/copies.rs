@@ -59,7 +59,6 @@ patterns! {
 
     // A copy to a lane mask from a wider integer takes its bits as they are.
     rule scalar_to_mask { COPY::<Vcc>(value: s1 + Sgpr) => S_CSELECT_MASK::<s1>(-1, 0, lowest_bit(emit, value)) }
-    rule constant_to_mask over scalar_to_mask, vector_to_mask { COPY::<s1, Vcc>(constant(k): s1) => k }
     rule vector_to_mask { COPY::<Vcc>(value: s1 + Vgpr) => G_ICMP::<s1, Vcc>(NE, lowest_bit(emit, value), 0) }
     rule mask_to_vector { COPY::<Vgpr>(mask: s1 + Vcc) => G_SELECT::<s32, Vgpr>(mask, 1, 0) }
     rule mask_to_scalar {

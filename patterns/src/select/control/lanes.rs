@@ -1,6 +1,7 @@
 //! Reading and writing single lanes, reductions, and the modes in which inactive lanes run too.
 
 use amdgpu_target::prelude::*;
+use amdgpu_target::registers::classes::{Family, class};
 use isel_core::mir::Bank;
 
 use super::copies::{in_scalar, in_whole_register};
@@ -37,6 +38,12 @@ fn alone(emit: &mut Emitter, value: Operand) -> Operand {
     in_whole_register(emit, emit.bank(value), value)
 }
 
+/// A reduction writes one of the numbered registers, whatever class its users ask for.
+fn numbered(emit: &mut Emitter, total: Operand) -> Operand {
+    emit.constrain(total, class(Family::ScalarNumbered, emit.bits(total)));
+    emit.copy_to(Sgpr, total)
+}
+
 fn result_bank(cx: &Context) -> Bank {
     cx.bank(cx.result())
 }
@@ -56,12 +63,12 @@ patterns! {
 
     for OP in [UMIN, UMAX, MIN, MAX, ADD, SUB, AND, OR, XOR, FMIN, FMAX, FADD, FSUB] {
         rule reduce32 {
-            [<AMDGCN_WAVE_REDUCE_ OP>]::<s32>(value, strategy) => [<WAVE_REDUCE_ OP _32>](alone(emit, value), strategy)
+            [<AMDGCN_WAVE_REDUCE_ OP>]::<s32>(value, strategy) => numbered(emit, [<WAVE_REDUCE_ OP _32>](alone(emit, value), strategy))
         }
     }
     for OP in [UMIN, UMAX, MIN, MAX, ADD, SUB, AND, OR, XOR] {
         rule reduce64 {
-            [<AMDGCN_WAVE_REDUCE_ OP>]::<s64>(value, strategy) => [<WAVE_REDUCE_ OP _64>](alone(emit, value), strategy)
+            [<AMDGCN_WAVE_REDUCE_ OP>]::<s64>(value, strategy) => numbered(emit, [<WAVE_REDUCE_ OP _64>](alone(emit, value), strategy))
         }
     }
 

@@ -19,7 +19,7 @@ pub fn mask_type(cx: &Context) -> Type {
 /// `mask` with zeros for the inactive lanes.
 #[emitter]
 pub fn active_part(emit: &mut Emitter, mask: Operand) -> Operand {
-    S_AND_MASK::<s1>(mask, exec(emit))
+    S_AND_EXEC::<s1>(exec(emit), mask)
 }
 
 /// A set of lanes as the root's result, which need not have the size of the wave.
@@ -41,6 +41,18 @@ patterns! {
         rule ballot_of_none { AMDGCN_BALLOT::<SIZE, Sgpr>(0: s1 + Vcc) => 0 }
         rule ballot_of_all { AMDGCN_BALLOT::<SIZE, Sgpr>(-1: s1 + Vcc) => as_result(emit, exec(cx)) }
     }
+
+    rule merge { G_MERGE_LANES(old, new) => S_OR_MASK::<s1>(S_ANDN2_MASK::<s1>(old, exec(cx)), active_part(emit, new)) }
+    rule merge_into_none { G_MERGE_LANES(0, new) => active_part(emit, new) }
+    rule merge_into_all { G_MERGE_LANES(-1, new) => S_ORN2_MASK::<s1>(new, exec(cx)) }
+    rule clear_active over merge_into_none, merge_into_all { G_MERGE_LANES(old, 0) => S_ANDN2_MASK::<s1>(old, exec(cx)) }
+    rule set_active over merge_into_none, merge_into_all { G_MERGE_LANES(old, -1) => S_OR_MASK::<s1>(old, exec(cx)) }
+    rule only_active over set_active { G_MERGE_LANES(0, -1) => COPY::<s1, Vcc>(exec(cx)) }
+    rule only_inactive over clear_active { G_MERGE_LANES(-1, 0) => S_NOT_MASK::<s1>(exec(cx)) }
+    rule merge_same over clear_active, set_active { G_MERGE_LANES(mask, mask) => mask }
+    rule merge_into_undefined { G_MERGE_LANES(shared(G_IMPLICIT_DEF()), new) => new }
+    rule merge_undefined over merge_into_undefined { G_MERGE_LANES(old, shared(G_IMPLICIT_DEF())) => old }
+
     rule inverse_ballot {
         AMDGCN_INVERSE_BALLOT::<s1, Vcc>(lanes) if cx.bits(lanes) == cx.subtarget().lanes() => in_scalar(emit, lanes)
     }

@@ -10,9 +10,9 @@ const SHADER_CYCLES: u32 = 29 | 19 << 11;
 /// The message that asks for the real time.
 const GET_REAL_TIME: u32 = 131;
 
-/// An immediate that LLVM has sign-extended from 16 bits.
-fn unsigned(field: Operand) -> i64 {
-    field.imm().unwrap_or(0) & 0xffff
+/// The 16 bits that name a field. LLVM wants them unsigned for reading, and signed for writing.
+fn bits(field: Operand) -> u16 {
+    field.imm().unwrap_or(0) as u16
 }
 
 patterns! {
@@ -44,8 +44,8 @@ patterns! {
         rule ask { AMDGCN_S_SENDMSG_RTN::<SIZE>(id) => ASK(id) }
     }
 
-    rule get_register { AMDGCN_S_GETREG(field) => S_GETREG_B32(unsigned(field)) }
-    rule set_register { AMDGCN_S_SETREG(field, value) => S_SETREG_B32(value, unsigned(field)) }
+    rule get_register { AMDGCN_S_GETREG(field) => S_GETREG_B32(u32::from(bits(field))) }
+    rule set_register { AMDGCN_S_SETREG(field, value) => S_SETREG_B32(value, i32::from(bits(field).cast_signed())) }
     rule program_counter { AMDGCN_S_GETPC() => S_GETPC_B64() }
     rule group_static_size { AMDGCN_GROUPSTATICSIZE() => FunctionInfo::of(cx.function()).lds_bytes }
 
