@@ -7,6 +7,7 @@
 //! | [`isa`] | What a target declares: instructions, registers, features |
 //! | [`generic`] | The generic opcodes, declared like a target's |
 //! | [`analysis`] | Facts about a function that rules ask for |
+//! | [`banks`] | Giving each register a bank |
 //! | [`rules`] | Rules as data, the table they link into, and the engine that runs it |
 //! | [`pipeline`] | Stages of rules and passes, linked into a selector |
 //! | [`driver`] | A pipeline run over whole files |
@@ -20,6 +21,7 @@ extern crate self as isel_core;
 
 pub mod analysis;
 pub mod check;
+pub mod banks;
 pub mod driver;
 pub mod eval;
 pub mod explain;

@@ -12,7 +12,8 @@ const code_address: OperandType = b64.in_class(class(Family::ScalarNoExec, 64));
 
 /// What the pseudos that switch lanes on and off have in common.
 const switches_lanes: Properties = writes_exec.and(reads_exec).and(clobbers_scc).and(side_effects);
-const parts_lanes: Properties = switches_lanes.and(terminator).and(source_of_divergence);
+const parts_lanes: Properties =
+    switches_lanes.and(terminator).and(source_of_divergence).and(always_uniform);
 const leaves_function: Properties = terminator.and(no_fallthrough);
 
 meanings! {
@@ -61,7 +62,7 @@ instructions! {
     };
     /// Switches lanes on again.
     SI_END_CF: ScalarPlain(waiting: lane_set), switches_lanes = write_exec(or(read_exec(), waiting));
-    AMDGCN_IF_BREAK: Generic(condition: b1, left: T) -> T, intrinsic("llvm.amdgcn.if.break")
+    AMDGCN_IF_BREAK: Generic(condition: b1, left: T) -> T, intrinsic("llvm.amdgcn.if.break"), always_uniform
         = or(ballot(condition), left);
     AMDGCN_END_CF: Generic(waiting: T), intrinsic("llvm.amdgcn.end.cf"), side_effects, writes_exec
         = write_exec(or(read_exec(), waiting));
@@ -76,7 +77,8 @@ instructions! {
     S_MOV_TERMINATOR: ScalarPlain(src0: lane_set) -> lane_set, terminator,
         spelled("S_MOV_B32_term") if wave32, spelled("S_MOV_B64_term") if !wave32
         = src0;
-    SI_WATERFALL_LOOP: ScalarPlain(header: block), terminator, reads_exec = if nonzero(read_exec()) { jump(header) };
+    SI_WATERFALL_LOOP: ScalarPlain(header: block), terminator, reads_exec, source_of_divergence
+        = if nonzero(read_exec()) { jump(header) };
 
     /// Lanes that get here are left out of the program's meaning.
     AMDGCN_UNREACHABLE: Generic(), intrinsic("llvm.amdgcn.unreachable"), side_effects, convergent = nothing();
@@ -91,7 +93,7 @@ instructions! {
     SI_RETURN_TO_EPILOG: ScalarPlain(values: anything.many()), leaves_function = return_to_caller();
 
     /// After the address come the callee's name, the registers that it keeps, and its arguments.
-    G_SI_CALL: Generic(address: T, rest: anything.many()) -> U, calls
+    G_SI_CALL: Generic(address: T.in_bank(Sgpr), rest: anything.many()) -> U, calls
         = { call_function(address); undefined(64) };
     SI_CALL: ScalarPlain(address: code_address, rest: anything.many()) -> b64, calls
         = { call_function(address); undefined(64) };

@@ -3,6 +3,10 @@
 use super::SHORT_FORMS;
 use super::memory::places::*;
 use crate::declare::*;
+use crate::registers::Sgpr;
+
+/// A buffer's descriptor. Bank assignment sees to it that all lanes share one.
+const descriptor: OperandType = b128.in_bank(Sgpr);
 
 meanings! {
     fn either_place(resource, vindex, voffset, soffset, offset, indexed) = if indexed {
@@ -57,7 +61,7 @@ instructions! {
 
     // `indexed` tells a structured access from a raw one, and `policy` holds the cache bits.
     for (ADDRESS, PLACE) in [(
-        (resource: b128, vindex: b32, voffset: b32, soffset: b32, offset: imm, policy: imm, indexed: imm),
+        (resource: descriptor, vindex: b32, voffset: b32, soffset: b32.in_bank(Sgpr), offset: imm, policy: imm, indexed: imm),
         either_place(resource, vindex, voffset, soffset, offset, indexed),
     )] {
         for (NAME, READ, BITS) in [
@@ -65,7 +69,7 @@ instructions! {
             (_UBYTE, read, 8), (_SBYTE, read_signed, 8), (_USHORT, read, 16), (_SSHORT, read_signed, 16),
         ] {
             [<G_AMDGPU_BUFFER_LOAD NAME>]: Generic(ADDRESS) -> T, loads = READ(PLACE, BITS);
-            [<G_AMDGPU_S_BUFFER_LOAD NAME>]: Generic(resource: b128, offset: b32, policy: imm) -> T, loads
+            [<G_AMDGPU_S_BUFFER_LOAD NAME>]: Generic(resource: descriptor, offset: b32, policy: imm) -> T, loads
                 = READ(raw_place(resource, 0, offset, 0), BITS);
         }
         for (NAME, BITS) in [("", bits_of(value)), (_BYTE, 8), (_SHORT, 16)] {
