@@ -9,9 +9,7 @@ use amdgpu_target::prelude::*;
 use amdgpu_target::registers::{sgprs, vgprs};
 use isel_core::isa::attributes::{calls, generic, no_fallthrough, terminator};
 use isel_core::isa::{Execution, OperandClass, OperandType, Slot, Spelling, Subtarget};
-use isel_core::mir::{
-    Bank, Function, InstHeader, OperandFlags, PhysReg, Progress, RegClass,
-};
+use isel_core::mir::{Bank, Function, InstHeader, OperandFlags, PhysReg, Progress, RegClass};
 use isel_core::text::body_to_string;
 
 /// A function that gives one instruction its sources from registers, and keeps its results alive.
@@ -29,7 +27,8 @@ impl<'a> Instance<'a> {
     }
 
     fn build(&mut self, opcode: Opcode, spelling: &Spelling) {
-        let (def, is) = (self.subtarget.def(opcode), |property| self.subtarget.is(opcode, property));
+        let (def, is) =
+            (self.subtarget.def(opcode), |property| self.subtarget.is(opcode, property));
         let (entry, exit) = (self.function.add_block(), self.function.add_block());
         if !is(no_fallthrough) || def.sources.iter().any(|it| it.ty.class == OperandClass::Block) {
             self.function.blocks[entry].successors.push(exit.into());
@@ -57,7 +56,10 @@ impl<'a> Instance<'a> {
         let mut results: Vec<Operand> = (0..def.results.len())
             .map(|index| {
                 let bank = Some(def.result_bank(index)).filter(|&bank| bank != Bank::NONE);
-                fixed(index).map_or_else(|| self.register(&def.results[index], bank.unwrap_or(Vgpr)), Operand::from)
+                fixed(index).map_or_else(
+                    || self.register(&def.results[index], bank.unwrap_or(Vgpr)),
+                    Operand::from,
+                )
             })
             .collect();
         if spelling.slots.iter().any(|slot| matches!(slot, Slot::ImplicitTied(_))) {
@@ -67,14 +69,26 @@ impl<'a> Instance<'a> {
         let header = InstHeader { form: spelling.form, ..InstHeader::new(opcode, entry) };
         self.function.append(header, &results, &sources);
         let mut kept = vec![0.into()];
-        kept.extend(results.iter().filter(|it| it.reg().is_some()).map(|it| it.plain().flagged(OperandFlags::IMPLICIT)));
+        kept.extend(
+            results
+                .iter()
+                .filter(|it| it.reg().is_some())
+                .map(|it| it.plain().flagged(OperandFlags::IMPLICIT)),
+        );
         let physical = results.iter().filter(|it| it.phys().is_some() && !is(terminator));
-        let physical: Vec<_> = [0.into()].into_iter().chain(physical.map(|it| it.plain().flagged(OperandFlags::IMPLICIT))).collect();
+        let physical: Vec<_> = [0.into()]
+            .into_iter()
+            .chain(physical.map(|it| it.plain().flagged(OperandFlags::IMPLICIT)))
+            .collect();
         if physical.len() > 1 {
             self.function.append(InstHeader::new(S_NOP, entry), &[], &physical);
         }
         self.function.append(InstHeader::new(S_ENDPGM, exit), &[], &kept);
-        let names: Vec<_> = self.live_ins.iter().map(|&reg| format!("${}", self.subtarget.registers.phys_name(reg))).collect();
+        let names: Vec<_> = self
+            .live_ins
+            .iter()
+            .map(|&reg| format!("${}", self.subtarget.registers.phys_name(reg)))
+            .collect();
         if !names.is_empty() {
             self.function.blocks[entry].live_ins = self.function.add_text(&names.join(", ")).into();
         }
@@ -89,9 +103,14 @@ impl<'a> Instance<'a> {
     }
 
     fn register(&mut self, ty: &OperandType, bank: Bank) -> Operand {
-        let default = self.subtarget.registers.default_class(bank, self.bits(ty, bank), self.subtarget.features);
+        let default = self.subtarget.registers.default_class(
+            bank,
+            self.bits(ty, bank),
+            self.subtarget.features,
+        );
         let reg = self.function.add_reg(Type::NONE, bank);
-        self.function.regs[reg].class = if ty.reg_class == RegClass::NONE { default.unwrap() } else { ty.reg_class };
+        self.function.regs[reg].class =
+            if ty.reg_class == RegClass::NONE { default.unwrap() } else { ty.reg_class };
         reg.into()
     }
 
@@ -102,9 +121,14 @@ impl<'a> Instance<'a> {
 
     fn input(&mut self, ty: &OperandType, bank: Bank) -> Operand {
         let (first, count) = (8 + 8 * self.live_ins.len() as u16, (self.bits(ty, bank) / 32) as u8);
-        let source = self.live_in(if bank == Vgpr { vgprs(4 * first, count) } else { sgprs(first, count) });
+        let source =
+            self.live_in(if bank == Vgpr { vgprs(4 * first, count) } else { sgprs(first, count) });
         let register = self.register(ty, bank);
-        self.function.append(InstHeader::new(COPY, self.function.layout[0]), &[register], &[source]);
+        self.function.append(
+            InstHeader::new(COPY, self.function.layout[0]),
+            &[register],
+            &[source],
+        );
         register
     }
 }
@@ -122,7 +146,9 @@ fn run(tool: &str, arguments: &[&str], input: &Path) -> Result<Vec<u8>, String> 
     command.env("LLVM_DISABLE_SYMBOLIZATION", "1").args(arguments).args(["-o", "-"]);
     let output = command.arg(input).output().unwrap_or_else(|error| panic!("{tool}: {error}"));
     let errors = String::from_utf8_lossy(&output.stderr);
-    let is_telling = |line: &&str| ["error", "Bad machine", "ERROR", "- instruction"].iter().any(|word| line.contains(word));
+    let is_telling = |line: &&str| {
+        ["error", "Bad machine", "ERROR", "- instruction"].iter().any(|word| line.contains(word))
+    };
     let message: Vec<_> = errors.lines().filter(is_telling).take(2).collect();
     if output.status.success() { Ok(output.stdout) } else { Err(message.join(" ")) }
 }
@@ -132,15 +158,21 @@ fn compile(subtarget: &Subtarget, instances: &[(String, String)]) -> Result<(), 
     let mut module = String::new();
     for (index, (_, body)) in instances.iter().enumerate() {
         let body = body.replace('\n', "\n  ");
-        write!(module, "---\nname: f{index}\ntracksRegLiveness: true\nbody: |\n  {body}\n...\n").unwrap();
+        write!(module, "---\nname: f{index}\ntracksRegLiveness: true\nbody: |\n  {body}\n...\n")
+            .unwrap();
     }
     let file = tempfile::Builder::new().suffix(".mir").tempfile().unwrap();
     fs::write(&file, module).unwrap();
     let cpu = format!("-mcpu={}", subtarget.cpu);
     let attributes = format!("-mattr=-real-true16,+wavefrontsize{}", subtarget.lanes());
     let llc = |kind| {
-        let options = ["-global-isel", "-start-after=instruction-select", "-amdgpu-sdwa-peephole=0"];
-        run("llc-22", &[&["-mtriple=amdgcn-amd-amdhsa", &cpu, &attributes, kind], &options[..]].concat(), file.path())
+        let options =
+            ["-global-isel", "-start-after=instruction-select", "-amdgpu-sdwa-peephole=0"];
+        run(
+            "llc-22",
+            &[&["-mtriple=amdgcn-amd-amdhsa", &cpu, &attributes, kind], &options[..]].concat(),
+            file.path(),
+        )
     };
     llc("-filetype=obj")?;
     let assembly = tempfile::NamedTempFile::new().unwrap();
@@ -165,8 +197,10 @@ fn instances(subtarget: &Subtarget) -> Vec<(String, String)> {
     let is_the_targets = |opcode: &Opcode| opcode.index() >= usize::from(GENERIC.end());
     // A call needs a callee, a frame and a register mask. The tests of calls take it to an object.
     let opcodes = subtarget.opcodes().filter(is_the_targets);
-    let opcodes = opcodes.filter(|&it| subtarget.supports(it) && !subtarget.is(it, generic.and(calls)));
-    let forms = opcodes.flat_map(|opcode| subtarget.spellings(opcode).iter().map(move |it| (opcode, it)));
+    let opcodes =
+        opcodes.filter(|&it| subtarget.supports(it) && !subtarget.is(it, generic.and(calls)));
+    let forms =
+        opcodes.flat_map(|opcode| subtarget.spellings(opcode).iter().map(move |it| (opcode, it)));
     forms.map(|(opcode, it)| (it.name.clone(), Instance::text(subtarget, opcode, it))).collect()
 }
 

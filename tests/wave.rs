@@ -6,7 +6,8 @@ use std::process::Command;
 
 use isel_core::driver::Driver;
 
-const CPUS: [&str; 8] = ["gfx803", "gfx900", "gfx906", "gfx90a", "gfx942", "gfx1030", "gfx1100", "gfx1200"];
+const CPUS: [&str; 8] =
+    ["gfx803", "gfx900", "gfx906", "gfx90a", "gfx942", "gfx1030", "gfx1100", "gfx1200"];
 
 #[derive(Clone, Copy, Debug)]
 struct Machine {
@@ -24,7 +25,9 @@ impl Machine {
     /// A line `; CPUs: ..` limits a file to some CPUs, or to one size of wave.
     fn can_run(self, ir: &str) -> bool {
         let limit = ir.lines().find_map(|line| line.strip_prefix("; CPUs:"));
-        limit.is_none_or(|list| list.split_whitespace().any(|name| name == self.cpu || name == self.wave))
+        limit.is_none_or(|list| {
+            list.split_whitespace().any(|name| name == self.cpu || name == self.wave)
+        })
     }
 
     fn attributes(self) -> String {
@@ -34,20 +37,26 @@ impl Machine {
     fn llc(self, input: &Path, arguments: &[&str]) -> Vec<u8> {
         let mut llc = Command::new("llc-22");
         llc.args([format!("-mcpu={}", self.cpu), format!("-mattr={}", self.attributes())]);
-        let output = llc.args(["-global-isel", "-o", "-"]).args(arguments).arg(input).output().unwrap();
+        let output =
+            llc.args(["-global-isel", "-o", "-"]).args(arguments).arg(input).output().unwrap();
         assert!(output.status.success(), "{self:?}: {}", String::from_utf8_lossy(&output.stderr));
         output.stdout
     }
 
     /// Selects a file from before a pass of LLVM's, and finishes it with `arguments`.
     fn compile(self, ir: &Path, before: &str, arguments: &[&str]) -> Vec<u8> {
-        let generic = String::from_utf8(self.llc(ir, &[&format!("-stop-before={before}")])).unwrap();
+        let generic =
+            String::from_utf8(self.llc(ir, &[&format!("-stop-before={before}")])).unwrap();
         let driver = Driver::new(isel::pipeline()).with_cpu(self.cpu).unwrap();
         let selected = driver.with_attributes(&self.attributes()).select(&generic);
-        let selected = selected.unwrap_or_else(|error| panic!("{self:?} {ir:?} before {before}: {error}"));
+        let selected =
+            selected.unwrap_or_else(|error| panic!("{self:?} {ir:?} before {before}: {error}"));
         let file = tempfile::Builder::new().suffix(".mir").tempfile().unwrap();
         fs::write(&file, selected).unwrap();
-        self.llc(file.path(), &[&["-start-after=instruction-select", "-verify-machineinstrs"], arguments].concat())
+        self.llc(
+            file.path(),
+            &[&["-start-after=instruction-select", "-verify-machineinstrs"], arguments].concat(),
+        )
     }
 }
 
@@ -85,7 +94,10 @@ fn debug_information_changes_no_instruction() {
         Driver::new(isel::pipeline()).with_cpu(machine.cpu).unwrap().select(&generic).unwrap()
     };
     let opcodes = |mir: &str| -> Vec<String> {
-        let bodies = mir.split("\nbody:").skip(1).flat_map(|body| body.lines().take_while(|line| *line != "..."));
+        let bodies = mir
+            .split("\nbody:")
+            .skip(1)
+            .flat_map(|body| body.lines().take_while(|line| *line != "..."));
         let is_opcode = |word: &&str| word.starts_with(char::is_uppercase);
         let opcodes = bodies.filter_map(|line| line.split_whitespace().find(is_opcode));
         opcodes.filter(|opcode| !opcode.starts_with("DBG_")).map(String::from).collect()
@@ -93,7 +105,14 @@ fn debug_information_changes_no_instruction() {
     for name in ["branches.ll", "lanes.ll", "indexing.ll"] {
         let (plain, described) = (inputs().join(name), tempfile::NamedTempFile::new().unwrap());
         let mut opt = Command::new("opt-22");
-        assert!(opt.args(["-passes=debugify", "-S", "-o"]).arg(described.path()).arg(&plain).status().unwrap().success());
+        assert!(
+            opt.args(["-passes=debugify", "-S", "-o"])
+                .arg(described.path())
+                .arg(&plain)
+                .status()
+                .unwrap()
+                .success()
+        );
         let with_values = selected(described.path());
         assert!(with_values.contains("DBG_VALUE"));
         assert_eq!(opcodes(&with_values), opcodes(&selected(&plain)), "{name}");

@@ -51,7 +51,7 @@ const GFX1030: FeatureSet = GFX906
     .with(&[wave32, has_both_wave_sizes])
     .with(&[has_wide_constant_bus, has_vop3_literal])
     .without(&[zeroes_high_half, has_short_carry_out])
-.with(&[has_fmaak_f32])
+    .with(&[has_fmaak_f32])
     .with(&[has_xor3])
     .without(&[has_mad_f32, has_mad_f16])
     .with(&[has_fmac_f16, has_fma_legacy])

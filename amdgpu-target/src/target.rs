@@ -105,7 +105,12 @@ impl Target for Amdgpu {
         &AmdgpuDomain
     }
 
-    fn verify(&self, subtarget: &Subtarget, function: &Function, inst: InstRef) -> Result<(), String> {
+    fn verify(
+        &self,
+        subtarget: &Subtarget,
+        function: &Function,
+        inst: InstRef,
+    ) -> Result<(), String> {
         encoding::verify(subtarget, function, inst).map_err(|refusal| refusal.to_string())
     }
 

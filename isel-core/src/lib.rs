@@ -20,8 +20,8 @@
 extern crate self as isel_core;
 
 pub mod analysis;
-pub mod check;
 pub mod banks;
+pub mod check;
 pub mod driver;
 pub mod eval;
 pub mod explain;

@@ -129,7 +129,8 @@ impl Draft {
             let is_free = def.source_type(at).is_none_or(|ty| {
                 ty.class == OperandClass::Value && ty.bank == Bank::NONE && !ty.tied
             });
-            let is_same = (source.value.plain(), source.place) == (moved.value.plain(), moved.place);
+            let is_same =
+                (source.value.plain(), source.place) == (moved.value.plain(), moved.place);
             if at == index || is_free && is_same {
                 source.place = place;
             }
@@ -142,11 +143,14 @@ impl Draft {
         let def = subtarget.def(self.opcode);
         let candidates = self.sources().iter().zip(def.sources).enumerate();
         let on_bus = candidates.filter(|(_, (source, declared))| {
-            let is_inline = || classify(subtarget, def, &declared.ty, source.value) == ConstantKind::Inline;
+            let is_inline =
+                || classify(subtarget, def, &declared.ty, source.value) == ConstantKind::Inline;
             (declared.ty.class, declared.ty.bank) == (OperandClass::Value, Bank::NONE)
-                && (source.place == Place::Scalar || source.place == Place::Immediate && !is_inline())
+                && (source.place == Place::Scalar
+                    || source.place == Place::Immediate && !is_inline())
         });
-        let is_free = |source: &Source| source.place == Place::Scalar && source.value.reg().is_none();
+        let is_free =
+            |source: &Source| source.place == Place::Scalar && source.value.reg().is_none();
         let best = on_bus.max_by_key(|(index, (source, declared))| {
             (is_free(source), std::cmp::Reverse(declared.ty.bits.max(32)), *index)
         });
@@ -176,7 +180,10 @@ impl Draft {
             short => short.iter().filter(|&&opcode| self.gains_from(subtarget, opcode)).find_map(
                 |&opcode| {
                     let def = subtarget.def(opcode);
-                    holds(opcode, if def.format == Salu || has_own_literal(def) { E64 } else { E32 })
+                    holds(
+                        opcode,
+                        if def.format == Salu || has_own_literal(def) { E64 } else { E32 },
+                    )
                 },
             ),
         }
@@ -185,7 +192,8 @@ impl Draft {
     /// A field for a constant is wasted on an inline one, and a tie costs a copy of a live source.
     fn gains_from(&self, subtarget: &Subtarget, short: Opcode) -> bool {
         let general = subtarget.def(self.opcode);
-        let mut sources = self.sources().iter().zip(general.sources).zip(subtarget.def(short).sources);
+        let mut sources =
+            self.sources().iter().zip(general.sources).zip(subtarget.def(short).sources);
         sources.all(|((source, plain), declared)| match declared.ty.class {
             OperandClass::Value => !declared.ty.tied || source.is_spare,
             _ => {

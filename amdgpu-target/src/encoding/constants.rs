@@ -143,7 +143,8 @@ pub fn selecting(ty: &OperandType, halves: [u32; 2], lanes: [u32; 2]) -> Option<
     let sign = if ty.number == Number::Float { 1 << (ty.bits / 2 - 1) } else { 0 };
     let pick = |own: usize, crossing: Modifiers, negation: Modifiers| {
         let ways = [(own, 0), (1 - own, 0), (own, sign), (1 - own, sign)];
-        let (half, flip) = ways.into_iter().find(|&(half, flip)| halves[half] ^ flip == lanes[own])?;
+        let (half, flip) =
+            ways.into_iter().find(|&(half, flip)| halves[half] ^ flip == lanes[own])?;
         Some(crossing.when(half != own) | negation.when(flip != 0))
     };
     Some(pick(0, HIGH_HALF, NEG)? | pick(1, HIGH_LANE_READS_LOW, NEG_HIGH)?)

@@ -85,7 +85,8 @@ impl Draft {
             return None;
         }
         let result = inst.results().first().map_or(Modifiers::NONE, |result| result.modifiers);
-        let sources = inst.sources().get(..def.sources.len() + usize::from(result.has(PRESERVE)))?;
+        let sources =
+            inst.sources().get(..def.sources.len() + usize::from(result.has(PRESERVE)))?;
         let sources = sources.iter().map(|&value| Source::of(subtarget, function, value));
         Some(Self { result, ..Self::new(inst.opcode, sources) })
     }

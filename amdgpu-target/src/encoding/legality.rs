@@ -30,7 +30,8 @@ impl Bus {
 
     /// An address is known only later, and so never shares the literal.
     fn carry_literal(&mut self, value: Operand, index: u8) -> Result<(), Refusal> {
-        if self.literal != Operand::NONE && (self.literal != value.plain() || value.imm().is_none()) {
+        if self.literal != Operand::NONE && (self.literal != value.plain() || value.imm().is_none())
+        {
             return Err(Refusal::SecondLiteral(index));
         }
         self.literal = value.plain();
@@ -111,7 +112,9 @@ impl Draft {
             return Err(Refusal::ResultModifier);
         }
         let mut sources = self.sources().iter().enumerate();
-        match sources.find(|(at, source)| !is_spelled(def.results.len() + at, source.value.modifiers)) {
+        match sources
+            .find(|(at, source)| !is_spelled(def.results.len() + at, source.value.modifiers))
+        {
             Some((index, _)) => Err(Refusal::SourceModifier(index as u8)),
             None => Ok(()),
         }
@@ -173,7 +176,9 @@ impl Draft {
         let is_scale = matches!(def.results, [value, _] if value.number == Number::Float);
         let name = |source: &Source| (source.value.plain(), source.place);
         match self.sources() {
-            [scaled, others @ ..] if is_scale && others.iter().all(|it| name(it) != name(scaled)) => {
+            [scaled, others @ ..]
+                if is_scale && others.iter().all(|it| name(it) != name(scaled)) =>
+            {
                 Err(Refusal::ScalesAnotherValue)
             }
             _ => Ok(()),

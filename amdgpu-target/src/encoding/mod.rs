@@ -20,6 +20,6 @@ mod spelling;
 pub use choice::{Encoding, VccUse};
 pub use draft::{Draft, Place, Source};
 pub use refusal::Refusal;
-pub use rewrite::{constant_bits, materialize, place_sources, rewrite};
 pub(crate) use repair::{repair, verify};
+pub use rewrite::{constant_bits, materialize, place_sources, rewrite};
 pub(crate) use spelling::spellings;

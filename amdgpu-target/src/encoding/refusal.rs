@@ -26,7 +26,9 @@ pub enum Refusal {
     WideLiteral(u8),
     #[error("source {0} needs a second literal, and an instruction has only one")]
     SecondLiteral(u8),
-    #[error("it reads more scalar registers and literals than the {0} that the constant bus carries")]
+    #[error(
+        "it reads more scalar registers and literals than the {0} that the constant bus carries"
+    )]
     ConstantBus(u8),
     #[error("the value to scale must be the same operand as the numerator or the denominator")]
     ScalesAnotherValue,

@@ -2,9 +2,7 @@
 
 use isel_core::isa::attributes::moves_immediate;
 use isel_core::isa::{Execution, OpcodeDef, OperandClass, Subtarget};
-use isel_core::mir::{
-    Bank, Function, Inst, InstRef, Operand, RegClass, sign_extend,
-};
+use isel_core::mir::{Bank, Function, Inst, InstRef, Operand, RegClass, sign_extend};
 use isel_core::rules::Emitter;
 
 use super::constants::{ConstantKind, cheapest, classify};

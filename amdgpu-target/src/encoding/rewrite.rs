@@ -96,7 +96,8 @@ pub fn place_sources(
         let found = moved.map(|(_, register)| register).chain(holding).find(|&register| {
             is_there(register) && subtarget.register_bits(emit.function(), register) == size
         });
-        placed[index] = value.reading(found.unwrap_or_else(|| provide(emit, ty, value.plain(), place)));
+        placed[index] =
+            value.reading(found.unwrap_or_else(|| provide(emit, ty, value.plain(), place)));
     }
     if encoding.is_swapped {
         placed.swap(0, 1);

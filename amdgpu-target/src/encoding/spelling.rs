@@ -88,7 +88,8 @@ impl Arithmetic<'_> {
             });
             slots.push(Slot::Operand(index));
         }
-        let is_float = self.results().chain(self.sources()).any(|(_, ty)| ty.number == Number::Float);
+        let is_float =
+            self.results().chain(self.sources()).any(|(_, ty)| ty.number == Number::Float);
         if self.is(clamps) || is_float && !self.is(never_clamps) {
             slots.push(Slot::Field(0, &CLAMP_BIT));
         }

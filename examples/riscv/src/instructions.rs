@@ -8,7 +8,8 @@ use isel_core::mir::Predicate;
 use crate::machine::{Gpr, JUMP_TARGETS, has_multiply};
 
 /// MIR writes every instruction just as it is declared, so one format is enough.
-const Rv: Format = Format { id: 0, execution: Execution::PerWave, result_bank: Gpr, properties: Properties::NONE };
+const Rv: Format =
+    Format { id: 0, execution: Execution::PerWave, result_bank: Gpr, properties: Properties::NONE };
 
 meanings! {
     fn low(value) = zext(value, 32);

@@ -146,7 +146,9 @@ impl Environment for Riscv {
 impl TestDomain for Riscv {
     fn value_kinds(&self, _: &dyn Registers) -> Vec<ValueKind> {
         let pointer = Type::pointer(AddressSpace(0), 64);
-        [types::s64, types::s64, pointer, types::s32, types::s16].map(|ty| ValueKind { ty, bank: Gpr }).into()
+        [types::s64, types::s64, pointer, types::s32, types::s16]
+            .map(|ty| ValueKind { ty, bank: Gpr })
+            .into()
     }
 
     fn attribute_lists(&self) -> &'static [&'static str] {

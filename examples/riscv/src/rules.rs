@@ -3,7 +3,6 @@
 use isel_core::mir::{OperandKind, SymbolData, sign_extend};
 use isel_core::prelude::*;
 
-use crate::Riscv;
 // The instruction, and not the predicate of the same name.
 use crate::instructions::{SLT, *};
 use crate::machine::{X0, split};
@@ -47,7 +46,7 @@ fn extend(emit: &mut Emitter, value: Operand, bits: i64, shift_back: Opcode) -> 
 }
 
 patterns! {
-    pub VALUES for Riscv;
+    pub VALUES for crate::Riscv;
 
     rule constant { G_CONSTANT(k) if let Some(k) = k.imm() => materialize(emit, k) }
     rule undefined { G_IMPLICIT_DEF() => IMPLICIT_DEF() }
@@ -75,7 +74,7 @@ patterns! {
 }
 
 patterns! {
-    pub ARITHMETIC for Riscv;
+    pub ARITHMETIC for crate::Riscv;
 
     for (OP, INSTRUCTION) in [
         (G_ADD, ADD), (G_SUB, SUB), (G_AND, AND), (G_OR, OR), (G_XOR, XOR), (G_PTR_ADD, ADD),
@@ -116,13 +115,14 @@ const LESS: Predicate = Predicate::SLT;
 /// A register or a stack object, and an offset of twelve bits.
 #[complex_pattern(Address, accepts = [_, G_PTR_ADD(_, constant(_)), G_PTR_ADD(G_FRAME_INDEX(_), 8), G_FRAME_INDEX(_)])]
 fn address(cx: &Context, address: Operand) -> Option<(Operand, i64)> {
-    let near = |[base, offset]: [Operand; 2]| Some((base, cx.constant(offset).filter(|&k| fits(k, 12))?));
+    let near =
+        |[base, offset]: [Operand; 2]| Some((base, cx.constant(offset).filter(|&k| fits(k, 12))?));
     let (base, offset) = cx.sources_of(address, G_PTR_ADD).and_then(near).unwrap_or((address, 0));
     Some((cx.sources_of(base, G_FRAME_INDEX).map_or(base, |[object]| object), offset))
 }
 
 patterns! {
-    pub MEMORY for Riscv;
+    pub MEMORY for crate::Riscv;
 
     for (SIZE, ZERO, SIGN) in [(mem8, LBU, LB), (mem16, LHU, LH), (mem32, LWU, LW)] {
         rule load_zero { G_ZEXTLOAD::<SIZE>(Address((base, offset))) => ZERO(base, offset) }
@@ -135,7 +135,7 @@ patterns! {
 }
 
 patterns! {
-    pub CONTROL for Riscv;
+    pub CONTROL for crate::Riscv;
 
     rule phi { G_PHI(..) => PHI(..cx.root().sources().to_vec()) }
     rule jump { G_BR(to) => JUMP(to) }

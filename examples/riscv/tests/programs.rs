@@ -17,7 +17,11 @@ fn compare(program: &str, level: &str) {
     let temporary = tempfile::tempdir().unwrap();
     let here = temporary.path();
     for file in ["runtime.h", "runtime.c", program] {
-        fs::copy(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/programs").join(file), here.join(file)).unwrap();
+        fs::copy(
+            Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/programs").join(file),
+            here.join(file),
+        )
+        .unwrap();
     }
     let clang = "clang-22 --target=riscv64-linux-gnu -march=rv64im -mabi=lp64 \
                  -ffreestanding -fno-pic -fwrapv -fno-discard-value-names";
@@ -26,9 +30,13 @@ fn compare(program: &str, level: &str) {
     run(here, "llc-22 program.ll -filetype=obj -o llvm.o");
 
     let generic = run(here, "llc-22 -global-isel -stop-before=instruction-select program.ll -o -");
-    let selected = isel_riscv::driver().unwrap().select(&generic).unwrap_or_else(|error| panic!("{error}"));
+    let selected =
+        isel_riscv::driver().unwrap().select(&generic).unwrap_or_else(|error| panic!("{error}"));
     fs::write(here.join("ours.mir"), selected).unwrap();
-    run(here, "llc-22 -global-isel -start-after=instruction-select -verify-machineinstrs ours.mir -filetype=obj -o ours.o");
+    run(
+        here,
+        "llc-22 -global-isel -start-after=instruction-select -verify-machineinstrs ours.mir -filetype=obj -o ours.o",
+    );
 
     let [ours, llvm] = ["ours", "llvm"].map(|name| {
         run(here, &format!("ld.lld-22 {name}.o runtime.o -o {name}"));

@@ -221,7 +221,8 @@ impl<'a> Lane<'a> {
     #[inline]
     pub fn is_generic(&self) -> bool {
         self.subtarget.is(self.inst.opcode, attributes::generic)
-            && self.subtarget.def(self.inst.opcode).format.execution == crate::isa::Execution::ByBank
+            && self.subtarget.def(self.inst.opcode).format.execution
+                == crate::isa::Execution::ByBank
     }
 
     /// Runs `body` as another lane, active or not.

@@ -24,7 +24,11 @@ pub struct FindMerges;
 const REACH: usize = 8;
 
 /// The two halves of the merge that ends `insts`, each with the mask that it reads.
-fn merge_at(function: &Function, subtarget: &Subtarget, insts: &[Inst]) -> Option<[(Inst, Operand); 2]> {
+fn merge_at(
+    function: &Function,
+    subtarget: &Subtarget,
+    insts: &[Inst],
+) -> Option<[(Inst, Operand); 2]> {
     let is_exec = |value: Operand| value.phys().is_some_and(|reg| reg.overlaps(EXEC));
     let (&last, before) = insts.split_last()?;
     let or = function.inst(last);
@@ -51,19 +55,30 @@ impl Pass for FindMerges {
         "find-lane-merges"
     }
 
-    fn run(&self, function: &mut Function, subtarget: &Subtarget, flow: &mut ControlFlow) -> Result<(), SelectError> {
+    fn run(
+        &self,
+        function: &mut Function,
+        subtarget: &Subtarget,
+        flow: &mut ControlFlow,
+    ) -> Result<(), SelectError> {
         // A merge is for a phi, so it stands in a block with a successor.
         for &block in &flow.order {
-            let count = if function.blocks[block].successors.is_empty() { 0 } else { function.blocks[block].insts.len() };
+            let count = if function.blocks[block].successors.is_empty() {
+                0
+            } else {
+                function.blocks[block].insts.len()
+            };
             for place in 0..count {
                 let insts = &function.blocks[block].insts[..=place];
                 let or = function.inst(insts[place]);
                 if matches!(or.opcode, S_OR_B32 | S_OR_B64)
                     && let Some([(kept, old), (added, new)]) = merge_at(function, subtarget, insts)
                 {
-                    let (header, result) = (InstHeader { opcode: G_MERGE_LANES, ..*or }, or.result(0));
+                    let (header, result) =
+                        (InstHeader { opcode: G_MERGE_LANES, ..*or }, or.result(0));
                     [or.id, kept, added].into_iter().for_each(|inst| function.erase(inst));
-                    function.blocks[block].insts[place] = function.create(header, &[result], &[old, new]);
+                    function.blocks[block].insts[place] =
+                        function.create(header, &[result], &[old, new]);
                 }
             }
         }

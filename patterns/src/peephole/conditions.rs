@@ -11,12 +11,37 @@ const REACH: usize = 16;
 fn tests_its_result(opcode: Opcode) -> bool {
     matches!(
         opcode,
-        S_AND_B32 | S_OR_B32 | S_XOR_B32 | S_NAND_B32 | S_NOR_B32 | S_XNOR_B32 | S_NOT_B32
-            | S_AND_B64 | S_OR_B64 | S_XOR_B64 | S_NAND_B64 | S_NOR_B64 | S_XNOR_B64 | S_NOT_B64
-            | S_ANDN2_B32 | S_ORN2_B32 | S_ANDN2_B64 | S_ORN2_B64
-            | S_LSHL_B32 | S_LSHR_B32 | S_ASHR_I32 | S_LSHL_B64 | S_LSHR_B64 | S_ASHR_I64
-            | S_BFE_U32 | S_BFE_I32 | S_BFE_U64 | S_BFE_I64
-            | S_BCNT1_I32_B32 | S_BCNT1_I32_B64 | S_ABS_I32
+        S_AND_B32
+            | S_OR_B32
+            | S_XOR_B32
+            | S_NAND_B32
+            | S_NOR_B32
+            | S_XNOR_B32
+            | S_NOT_B32
+            | S_AND_B64
+            | S_OR_B64
+            | S_XOR_B64
+            | S_NAND_B64
+            | S_NOR_B64
+            | S_XNOR_B64
+            | S_NOT_B64
+            | S_ANDN2_B32
+            | S_ORN2_B32
+            | S_ANDN2_B64
+            | S_ORN2_B64
+            | S_LSHL_B32
+            | S_LSHR_B32
+            | S_ASHR_I32
+            | S_LSHL_B64
+            | S_LSHR_B64
+            | S_ASHR_I64
+            | S_BFE_U32
+            | S_BFE_I32
+            | S_BFE_U64
+            | S_BFE_I64
+            | S_BCNT1_I32_B32
+            | S_BCNT1_I32_B64
+            | S_ABS_I32
     )
 }
 

@@ -28,7 +28,10 @@ fn is_clear(cx: &Context, mask: Operand, depth: u32) -> bool {
         COPY | S_ANDN2_MASK => side(0),
         S_AND_MASK => side(0) || side(1),
         S_OR_MASK | S_XOR_MASK => side(0) && side(1),
-        opcode => (opcode == S_AND_EXEC || cx.subtarget().def(opcode).format == Vopc) && has_same_lanes(cx, def),
+        opcode => {
+            (opcode == S_AND_EXEC || cx.subtarget().def(opcode).format == Vopc)
+                && has_same_lanes(cx, def)
+        }
     }
 }
 

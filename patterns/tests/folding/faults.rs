@@ -21,7 +21,9 @@ fn check(cpu: &str, code: &str, [a, b]: [u32; 2], expected: u32) -> String {
     );
     let (after, output) = improve(&selector, &read_body(selector.subtarget(), &text).unwrap());
     let mut start = Start::new(Seed::new(1), 1);
-    for (register, value) in [(vgprs(0, 1), a), (vgprs(1, 1), b), (sgprs(4, 1), a), (sgprs(5, 1), b)] {
+    for (register, value) in
+        [(vgprs(0, 1), a), (vgprs(1, 1), b), (sgprs(4, 1), a), (sgprs(5, 1), b)]
+    {
         start.wave().set(register, |_| value.into());
     }
     let outcome = Program::of(&after, selector.subtarget()).run(&start, &[vgprs(0, 1).into()]);
@@ -40,7 +42,8 @@ fn the_constant_bus_is_counted_after_all_folding() {
 /// LLVM 102130 and 188287.
 #[test]
 fn each_half_of_a_wide_constant_is_its_own() {
-    let code = "%k:sreg_64 = S_MOV_B64_IMM_PSEUDO 21474836487\n%r:vgpr_32 = V_XOR_B32_e64 %k.sub1, %a";
+    let code =
+        "%k:sreg_64 = S_MOV_B64_IMM_PSEUDO 21474836487\n%r:vgpr_32 = V_XOR_B32_e64 %k.sub1, %a";
     assert!(check("gfx900", code, [0x100, 0], 0x105).contains("V_XOR_B32_e32 5"));
 }
 
@@ -48,12 +51,21 @@ fn each_half_of_a_wide_constant_is_its_own() {
 #[test]
 fn a_packed_constant_keeps_both_lanes() {
     for cpu in ["gfx900", "gfx1030", "gfx1200"] {
-        for constant in [0x3c00_3c00u32, 0x3f80_3f80, 0xfff9, 0xfff9_fff9, 0xffd8, 0x9_0000, 0xfffb_0005, 0x200] {
-            let code = format!("%k:sreg_32 = S_MOV_B32 {}\n%r:vgpr_32 = V_PK_ADD_U16 8, %a, 8, %k, 0, 0, 0, 0, 0", constant as i32);
+        for constant in
+            [0x3c00_3c00u32, 0x3f80_3f80, 0xfff9, 0xfff9_fff9, 0xffd8, 0x9_0000, 0xfffb_0005, 0x200]
+        {
+            let code = format!(
+                "%k:sreg_32 = S_MOV_B32 {}\n%r:vgpr_32 = V_PK_ADD_U16 8, %a, 8, %k, 0, 0, 0, 0, 0",
+                constant as i32
+            );
             check(cpu, &code, [0x1_0001, 0], constant + 0x1_0001);
         }
-        for constant in [0x3f80_0000u32, 0xb800_3800, 0x8000_8000, 0x8000_3c00, 0x4400, 0x4000_3c00] {
-            let code = format!("%k:sreg_32 = S_MOV_B32 {}\n%r:vgpr_32 = nofpexcept V_PK_MUL_F16 8, %a, 8, %k, 0, 0, 0, 0, 0", constant as i32);
+        for constant in [0x3f80_0000u32, 0xb800_3800, 0x8000_8000, 0x8000_3c00, 0x4400, 0x4000_3c00]
+        {
+            let code = format!(
+                "%k:sreg_32 = S_MOV_B32 {}\n%r:vgpr_32 = nofpexcept V_PK_MUL_F16 8, %a, 8, %k, 0, 0, 0, 0, 0",
+                constant as i32
+            );
             check(cpu, &code, [0x3c00_3c00, 0], constant);
         }
     }
@@ -61,14 +73,19 @@ fn a_packed_constant_keeps_both_lanes() {
 
 #[test]
 fn an_unsigned_saturating_sum_does_not_become_a_difference() {
-    let code = "%k:sreg_32 = S_MOV_B32 -2555944\n%r:vgpr_32 = V_PK_ADD_U16 8, %a, 8, %k, 1, 0, 0, 0, 0";
+    let code =
+        "%k:sreg_32 = S_MOV_B32 -2555944\n%r:vgpr_32 = V_PK_ADD_U16 8, %a, 8, %k, 1, 0, 0, 0, 0";
     check("gfx900", code, [0x64_0001, 0], 0xffff_ffd9);
 }
 
 /// LLVM 123221 and 218512.
 #[test]
 fn a_new_select_is_composed_with_the_present_one() {
-    let code = |select| format!("%h:vgpr_32 = V_LSHRREV_B32_e64 16, %a\n%r:vgpr_32 = V_OR_B32_sdwa 0, %h, 0, %b, 0, 6, 0, {select}, 6");
+    let code = |select| {
+        format!(
+            "%h:vgpr_32 = V_LSHRREV_B32_e64 16, %a\n%r:vgpr_32 = V_OR_B32_sdwa 0, %h, 0, %b, 0, 6, 0, {select}, 6"
+        )
+    };
     assert!(!check("gfx900", &code(1), [0x4433_2211, 0x100], 0x144).contains("V_LSHRREV"));
     check("gfx900", &code(2), [0x4433_2211, 0x100], 0x100);
 }
@@ -111,9 +128,15 @@ fn an_abandoned_conversion_leaves_no_vcc_behind() {
 fn a_carry_pair_leaves_a_live_vcc_alone() {
     let pair = "%e:vgpr_32 = V_AND_B32_e32 255, %b\n%l:vgpr_32, %c:sreg_64_xexec = V_ADD_CO_U32_e64 %a, %e, 0
                 %h:vgpr_32, %d:sreg_64_xexec = V_ADDC_U32_e64 %b, 0, %c, 0";
-    let free = check("gfx900", &format!("{pair}\n%r:vgpr_32 = V_XOR_B32_e64 %l, %h"), [u32::MAX, 0x102], 0x102);
+    let free = check(
+        "gfx900",
+        &format!("{pair}\n%r:vgpr_32 = V_XOR_B32_e64 %l, %h"),
+        [u32::MAX, 0x102],
+        0x102,
+    );
     assert!(free.contains("V_ADD_CO_U32_sdwa") && free.contains("V_ADDC_U32_e32"));
-    let code = format!("$vcc = S_MOV_B64 0\n{pair}\n%r:vgpr_32 = V_CNDMASK_B32_e32 %l, %h, implicit $vcc");
+    let code =
+        format!("$vcc = S_MOV_B64 0\n{pair}\n%r:vgpr_32 = V_CNDMASK_B32_e32 %l, %h, implicit $vcc");
     assert!(!check("gfx900", &code, [u32::MAX, 0x102], 1).contains("_sdwa"));
 }
 

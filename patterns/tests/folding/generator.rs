@@ -41,7 +41,9 @@ impl<'a> Generator<'a> {
                 && !def.name.starts_with("V_DIV_SCALE")
         };
         let all: Vec<_> = subtarget.opcodes().filter(is_plain).collect();
-        let group = |wanted: &dyn Fn(Opcode) -> bool| all.iter().copied().filter(|&it| wanted(it)).collect();
+        let group = |wanted: &dyn Fn(Opcode) -> bool| {
+            all.iter().copied().filter(|&it| wanted(it)).collect()
+        };
         let format = |opcode| subtarget.def(opcode).format;
         let groups: [Vec<_>; 7] = [
             group(&|_| true),
@@ -50,7 +52,9 @@ impl<'a> Generator<'a> {
             group(&|it| format(it) == Vop3p),
             group(&|it| subtarget.def(it).sources.iter().any(|source| source.ty.bits == 16)),
             group(&|it| matches!(it, V_ADD_CO_U32 | V_ADDC_U32 | V_SUBB_U32 | V_CNDMASK_B32)),
-            group(&|it| matches!(it, V_FMA_F32 | V_MAD_F32 | V_FMA_F16 | V_FMA_MIX_F32 | V_MAD_MIX_F32)),
+            group(&|it| {
+                matches!(it, V_FMA_F32 | V_MAD_F32 | V_FMA_F16 | V_FMA_MIX_F32 | V_MAD_MIX_F32)
+            }),
         ];
         Self { subtarget, groups: groups.into_iter().filter(|group| !group.is_empty()).collect() }
     }
@@ -59,7 +63,12 @@ impl<'a> Generator<'a> {
         let mut function = Function::new("random");
         function.progress = Progress::Banked;
         function.add_block();
-        let mut code = Code { subtarget: self.subtarget, rng: Rng::with_seed(seed), function, values: Vec::new() };
+        let mut code = Code {
+            subtarget: self.subtarget,
+            rng: Rng::with_seed(seed),
+            function,
+            values: Vec::new(),
+        };
         if code.rng.bool() {
             code.function.mode.single = Denormals::both(Denormal::Flushed);
             code.function.mode.other = code.function.mode.single;
@@ -91,10 +100,14 @@ impl Code<'_> {
     }
 
     fn define(&mut self, opcode: Opcode, shapes: &[(u32, Bank)], sources: &[Operand]) -> Operand {
-        let results = shapes.iter().map(|&(bits, bank)| self.function.add_reg(Type::scalar(bits), bank).into());
+        let results = shapes
+            .iter()
+            .map(|&(bits, bank)| self.function.add_reg(Type::scalar(bits), bank).into());
         let results: Vec<Operand> = results.collect();
         self.function.append(InstHeader::new(opcode, self.function.layout[0]), &results, sources);
-        self.values.extend(results.iter().zip(shapes).filter(|&(_, &shape)| shape != (1, Sgpr)).map(|it| *it.0));
+        self.values.extend(
+            results.iter().zip(shapes).filter(|&(_, &shape)| shape != (1, Sgpr)).map(|it| *it.0),
+        );
         results[0]
     }
 
@@ -119,7 +132,8 @@ impl Code<'_> {
 
     fn earlier(&mut self, bits: u32, banks: &[Bank]) -> Option<Operand> {
         let fits = |value: &Operand| {
-            self.function.ty(*value).bits() == bits && banks.contains(&self.subtarget.bank_of(&self.function, *value))
+            self.function.ty(*value).bits() == bits
+                && banks.contains(&self.subtarget.bank_of(&self.function, *value))
         };
         let fitting: Vec<_> = self.values.iter().copied().filter(fits).collect();
         let recent = if self.rng.bool() { fitting.len().saturating_sub(2) } else { 0 };
@@ -157,7 +171,8 @@ impl Code<'_> {
     /// Some bits of a value, which may or may not be a field.
     fn moved_bits(&mut self, value: Operand) -> Operand {
         let (amount, width) = (self.pick(&[0, 8, 8, 16, 16, 24, 4]), self.pick(&[8, 8, 16, 12]));
-        let (mask, is_scalar) = (self.pick(&MASKS) as i32, self.subtarget.bank_of(&self.function, value) == Sgpr);
+        let (mask, is_scalar) =
+            (self.pick(&MASKS) as i32, self.subtarget.bank_of(&self.function, value) == Sgpr);
         let (opcodes, sources): (&[_], Vec<Operand>) = match self.rng.u32(..5) {
             0 if is_scalar => (&[S_BFE_U32, S_BFE_I32], vec![value, (amount | width << 16).into()]),
             1 if is_scalar => (&[S_LSHR_B32, S_ASHR_I32], vec![value, amount.into()]),
@@ -166,7 +181,10 @@ impl Code<'_> {
                 (&[V_LSHRREV_B16, V_ASHRREV_I16, V_LSHLREV_B16], vec![8.into(), value])
             }
             2 => (&[V_AND_B32], vec![value, self.held(mask, false)]),
-            _ => (&[V_LSHRREV_B32, V_ASHRREV_I32, V_LSHLREV_B32], vec![self.held(amount, false), value]),
+            _ => (
+                &[V_LSHRREV_B32, V_ASHRREV_I32, V_LSHLREV_B32],
+                vec![self.held(amount, false), value],
+            ),
         };
         let opcode = self.pick(opcodes);
         let moved = self.build(opcode, &sources);
@@ -177,17 +195,31 @@ impl Code<'_> {
         let bank = if is_scalar { Sgpr } else { self.pick(&[Sgpr, Vgpr]) };
         if self.rng.bool() {
             let word = i64::from(self.constant());
-            let constant = self.pick(&[word, word << 32, word & 0xffff_ffff, word << 32 | word & 0xffff_ffff, 0x3ff << 52]);
-            return self.build(if bank == Sgpr { S_MOV_B64_IMM_PSEUDO } else { V_MOV_B64_PSEUDO }, &[constant.into()]);
+            let constant = self.pick(&[
+                word,
+                word << 32,
+                word & 0xffff_ffff,
+                word << 32 | word & 0xffff_ffff,
+                0x3ff << 52,
+            ]);
+            return self.build(
+                if bank == Sgpr { S_MOV_B64_IMM_PSEUDO } else { V_MOV_B64_PSEUDO },
+                &[constant.into()],
+            );
         }
         let [low, high] = [(); 2].map(|()| self.earlier(32, &[Sgpr, bank]).unwrap());
-        self.define(REG_SEQUENCE, &[(64, bank)], &[low, SubReg::new(0, 32).into(), high, SubReg::new(32, 32).into()])
+        self.define(
+            REG_SEQUENCE,
+            &[(64, bank)],
+            &[low, SubReg::new(0, 32).into(), high, SubReg::new(32, 32).into()],
+        )
     }
 
     fn mask(&mut self) -> Operand {
         let earlier = self.earlier(1, &[Vcc]).filter(|_| self.rng.u32(..4) != 0);
         earlier.unwrap_or_else(|| {
-            let (opcode, sources) = (self.pick(&[V_CMP_LT_U32, V_ADD_CO_U32]), [self.word(false), self.word(false)]);
+            let (opcode, sources) =
+                (self.pick(&[V_CMP_LT_U32, V_ADD_CO_U32]), [self.word(false), self.word(false)]);
             self.build(opcode, &sources);
             *self.values.last().unwrap()
         })
@@ -218,12 +250,15 @@ impl Code<'_> {
         for _ in 0..self.pick(&[0, 0, 2, 8]) {
             let index = self.rng.usize(..self.function.inst(id).operands().len());
             let old = self.function.inst(id).operands()[index];
-            let on_source = [NEG, ABS, NEG_HIGH, HIGH_HALF, HIGH_LANE_READS_LOW, WIDEN, WIDEN | HIGH_HALF];
+            let on_source =
+                [NEG, ABS, NEG_HIGH, HIGH_HALF, HIGH_LANE_READS_LOW, WIDEN, WIDEN | HIGH_HALF];
             let added: Modifiers = if old.is_def() { CLAMP } else { self.pick(&on_source) };
             self.function.set_operand(id, index, old.with(added));
             let draft = Draft::of(self.subtarget, &self.function, self.function.inst(id)).unwrap();
             let refusal = draft.check(self.subtarget, E64).err();
-            if matches!(refusal, Some(Refusal::ResultModifier | Refusal::SourceModifier(_))) || index != 0 && old.is_def() {
+            if matches!(refusal, Some(Refusal::ResultModifier | Refusal::SourceModifier(_)))
+                || index != 0 && old.is_def()
+            {
                 self.function.set_operand(id, index, old);
             }
         }
@@ -238,7 +273,14 @@ impl Code<'_> {
             0 | 1 => self.moved_bits(result),
             2 => self.build(V_BFI_B32, &[mask.into(), result, other]),
             3 => {
-                let order = self.pick(&[0x0504_0100, 0x0302_0504, 0x0c0c_0504, 0x0302_0400, 0x0706_0100, 0x0504_0908]);
+                let order = self.pick(&[
+                    0x0504_0100,
+                    0x0302_0504,
+                    0x0c0c_0504,
+                    0x0302_0400,
+                    0x0706_0100,
+                    0x0504_0908,
+                ]);
                 self.build(V_PERM_B32, &[result, other, order.into()])
             }
             4 if self.subtarget.supports(V_PACK_B32_F16) => {

@@ -59,7 +59,9 @@ impl Carries {
         let (function, start) = (cx.function(), self.contents.len() as u32);
         let live_ins = function.blocks[block].live_ins.expand();
         let mut names_vcc = live_ins.is_some_and(|text| function.text(text).contains("vcc"));
-        for inst in function.block_insts(block).filter(|it| !cx.subtarget().is(it.opcode, debug_info)) {
+        for inst in
+            function.block_insts(block).filter(|it| !cx.subtarget().is(it.opcode, debug_info))
+        {
             let position = self.contents.len() as u32;
             self.positions[inst.id.as_u32() as usize] = position;
             for operand in inst.operands() {

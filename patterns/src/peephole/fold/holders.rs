@@ -96,7 +96,8 @@ fn move_to(cx: &Context, register: Operand) -> Option<Move> {
         _ => return None,
     };
     let place = Place::of(subtarget, cx.function(), register);
-    (cx.bank(register) != Vcc).then(|| (value, place, subtarget.register_bits(cx.function(), register)))
+    (cx.bank(register) != Vcc)
+        .then(|| (value, place, subtarget.register_bits(cx.function(), register)))
 }
 
 fn fits_class_of(emit: &mut Emitter, holder: Operand, own: Operand) -> bool {

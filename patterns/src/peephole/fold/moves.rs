@@ -15,7 +15,8 @@ fn scalar_constant(cx: &Context, value: Operand) -> Option<(Operand, u32)> {
         return None;
     }
     let origin = origin(cx, value.plain());
-    let constant = constant_bits(cx, origin).map(Operand::from).or_else(|| frame_address(cx, origin))?;
+    let constant =
+        constant_bits(cx, origin).map(Operand::from).or_else(|| frame_address(cx, origin))?;
     Some((constant, cx.subtarget().register_bits(cx.function(), value)))
 }
 
@@ -32,7 +33,9 @@ pub fn load_constants(emit: &mut Emitter) -> bool {
     }
     let mut has_changed = false;
     for index in (0..emit.root().sources().len()).step_by(2) {
-        let Some((constant, bits)) = scalar_constant(emit, emit.root().source(index)) else { continue };
+        let Some((constant, bits)) = scalar_constant(emit, emit.root().source(index)) else {
+            continue;
+        };
         let value = if emit.root().opcode == REG_SEQUENCE {
             materialize(emit, &OperandType::sized(bits as u16), constant, Place::Vector)
         } else if emit.root().sources().len() == 1
@@ -53,7 +56,8 @@ pub fn load_constants(emit: &mut Emitter) -> bool {
 /// The move goes at the end of the predecessor, where the phi's own copy would.
 pub fn load_phi_constants(emit: &mut Emitter) {
     let phis_of = |&block| emit.function().block_insts(block).take_while(|it| it.opcode == PHI);
-    let phis = emit.flow().order.iter().flat_map(phis_of).filter(|it| emit.bank(it.result(0)) == Vgpr);
+    let phis =
+        emit.flow().order.iter().flat_map(phis_of).filter(|it| emit.bank(it.result(0)) == Vgpr);
     for phi in phis.map(|phi| phi.id).collect::<Vec<_>>() {
         for index in (0..emit.function().inst(phi).sources().len()).step_by(2) {
             load_in_predecessor(emit, phi, index);

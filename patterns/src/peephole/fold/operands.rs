@@ -18,7 +18,8 @@ pub fn fold(cx: &Context, present: &Draft, vcc: VccUse) -> Option<Plan> {
     let (subtarget, def) = (cx.subtarget(), cx.subtarget().def(present.opcode));
     let mut direct = *present;
     let mut foldable = 0u8;
-    for (index, (source, declared)) in direct.sources_mut().iter_mut().zip(def.sources).enumerate() {
+    for (index, (source, declared)) in direct.sources_mut().iter_mut().zip(def.sources).enumerate()
+    {
         if let Some(value) = direct_value(cx, def, &declared.ty, source) {
             *source = Source::of(subtarget, cx.function(), value);
             foldable |= 1 << index;
@@ -49,7 +50,12 @@ pub fn members(set: u8) -> impl Iterator<Item = usize> {
     (0..Draft::MAX_SOURCES).filter(move |index| set >> index & 1 == 1)
 }
 
-fn direct_value(cx: &Context, def: &OpcodeDef, ty: &OperandType, source: &Source) -> Option<Operand> {
+fn direct_value(
+    cx: &Context,
+    def: &OpcodeDef,
+    ty: &OperandType,
+    source: &Source,
+) -> Option<Operand> {
     let is_mask = ty.bank == Vcc && is_vector_arithmetic(def.format);
     if ty.class != OperandClass::Value || ty.fixed.is_some() || is_mask {
         return None;

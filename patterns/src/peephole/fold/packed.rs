@@ -41,8 +41,10 @@ pub fn with_negated_constant(cx: &Context, draft: &Draft) -> Option<Draft> {
     let (ty, value) = (&def.sources[1].ty, sources[1].value);
     let constant = value.imm()?;
     // An unsigned sum saturates at the other end. A signed one is the same, unless negating wraps.
-    let is_signed =
-        matches!(draft.opcode, V_PK_ADD_I16 | V_PK_SUB_I16 | V_ADD_I16 | V_SUB_I16 | V_ADD_I32 | V_SUB_I32);
+    let is_signed = matches!(
+        draft.opcode,
+        V_PK_ADD_I16 | V_PK_SUB_I16 | V_ADD_I16 | V_SUB_I16 | V_ADD_I32 | V_SUB_I32
+    );
     let bits = u32::from(ty.bits) / u32::from(ty.lanes);
     let [low, high] = match ty.lanes {
         2 => lanes_of(constant, value.modifiers, bits),

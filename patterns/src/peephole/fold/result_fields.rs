@@ -89,11 +89,15 @@ impl Tracer<'_, '_> {
     }
 
     fn whole_bytes(&self, amount: Operand, size: u32) -> Option<i32> {
-        word(self.cx, amount).map(|bits| (bits % size) as i32).filter(|bits| bits % 8 == 0).map(|bits| bits / 8)
+        word(self.cx, amount)
+            .map(|bits| (bits % size) as i32)
+            .filter(|bits| bits % 8 == 0)
+            .map(|bits| bits / 8)
     }
 
     fn and(&mut self, a: Operand, b: Operand, depth: u32) -> Option<Bytes> {
-        let (value, mask) = word(self.cx, a).map(|mask| (b, mask)).or_else(|| Some((a, word(self.cx, b)?)))?;
+        let (value, mask) =
+            word(self.cx, a).map(|mask| (b, mask)).or_else(|| Some((a, word(self.cx, b)?)))?;
         masked(Bytes::default(), mask)?;
         masked(self.source(value, depth)?, mask)
     }
@@ -116,7 +120,10 @@ impl Tracer<'_, '_> {
                 if is_signed || reach != 32 || (offset | bits) % 8 != 0 {
                     return None;
                 }
-                masked(shifted(self.source(from, depth)?, -(offset as i32) / 8), u32::MAX >> (32 - bits))
+                masked(
+                    shifted(self.source(from, depth)?, -(offset as i32) / 8),
+                    u32::MAX >> (32 - bits),
+                )
             }
         }
     }
@@ -226,7 +233,9 @@ impl Round {
     #[inline]
     pub(super) fn place_result(&mut self, emit: &mut Emitter) -> bool {
         let (root, result) = (emit.root().id, emit.root().results().first().copied());
-        let Some(result) = result.filter(|it| it.modifiers == Modifiers::NONE && it.reg().is_some()) else {
+        let Some(result) =
+            result.filter(|it| it.modifiers == Modifiers::NONE && it.reg().is_some())
+        else {
             return false;
         };
         if !emit.has(has_sdwa) || emit.bank(result) != Vgpr {
@@ -239,7 +248,9 @@ impl Round {
         let best = match bytes {
             Some(bytes) => {
                 let first = bytes.iter().find_map(|byte| Some(byte.as_ref()?.0));
-                if let Some(same) = first.filter(|&it| emit.bank(it) == Vgpr && own_bytes(emit, it) == bytes) {
+                if let Some(same) =
+                    first.filter(|&it| emit.bank(it) == Vgpr && own_bytes(emit, it) == bytes)
+                {
                     emit.replace_root(same);
                     return true;
                 }
@@ -253,7 +264,8 @@ impl Round {
         let sources = place_sources(emit, &draft, encoding, &[], |emit, ty, value, place| {
             self.holders.provide(emit, ty, value, place)
         });
-        let results: SmallVec<[_; 2]> = [result.with(draft.result)].into_iter().chain(carry).collect();
+        let results: SmallVec<[_; 2]> =
+            [result.with(draft.result)].into_iter().chain(carry).collect();
         let header = InstHeader { opcode: encoding.opcode, form: encoding.form, ..header };
         let writer = emit.insert(header, &results, &sources[..draft.sources().len()]);
         emit.erase(root);
@@ -268,24 +280,31 @@ impl Round {
         placements: impl Iterator<Item = Placement>,
         absorbed: u32,
     ) -> Option<(InstHeader, Option<Operand>, Plan)> {
-        let is_own_constant = |&&source: &&Operand| cx.has_one_use(source) && word(cx, source.plain()).is_some();
-        let absorbed = absorbed as usize + cx.root().sources().iter().filter(is_own_constant).count();
+        let is_own_constant =
+            |&&source: &&Operand| cx.has_one_use(source) && word(cx, source.plain()).is_some();
+        let absorbed =
+            absorbed as usize + cx.root().sources().iter().filter(is_own_constant).count();
         let (mut best, mut most) = (None, 0);
         for placement in placements {
             self.has_deferred = true;
             let producer = placement.producer(cx).map(|(def, draft)| (Some(def), draft));
-            for (def, mut draft) in producer.into_iter().chain(placement.as_move(cx).map(|it| (None, it))) {
+            for (def, mut draft) in
+                producer.into_iter().chain(placement.as_move(cx).map(|it| (None, it)))
+            {
                 if let Some(kept) = placement.kept {
                     draft.push(Source::of(cx.subtarget(), cx.function(), kept));
                 }
                 let vcc = def.map_or(VccUse::Never, |def| self.carries.offer(cx, def));
                 let Ok(encoding) = draft.fit(cx.subtarget(), vcc) else { continue };
                 // The result takes the kept value's register, so other users may need a copy.
-                let copies = placement.kept.is_some_and(|kept| cx.bank(kept) == Vgpr && !cx.has_one_use(kept));
+                let copies = placement
+                    .kept
+                    .is_some_and(|kept| cx.bank(kept) == Vgpr && !cx.has_one_use(kept));
                 let added = self.new_moves(cx, &draft).count() + usize::from(copies);
                 let saved = (absorbed + usize::from(def.is_some())).saturating_sub(added);
                 if saved > most {
-                    let header = def.map_or(InstHeader { flags: InstFlags::empty(), ..*cx.root() }, |def| *def);
+                    let header = def
+                        .map_or(InstHeader { flags: InstFlags::empty(), ..*cx.root() }, |def| *def);
                     let carry = def.and_then(|def| def.results().get(1).copied());
                     (best, most) = (Some((header, carry, Plan { draft, encoding })), saved);
                 }

@@ -44,7 +44,9 @@ impl Extract {
         let mut spent = Modifiers::NONE;
         let (index, offset, bits, reach) = match inst.opcode {
             V_LSHRREV_B32 | V_ASHRREV_I32 => shift(1, 0, 32)?,
-            V_LSHRREV_B16 | V_ASHRREV_I16 | V_LSHRREV_B16_VOP3 | V_ASHRREV_I16_VOP3 => shift(1, 0, 16)?,
+            V_LSHRREV_B16 | V_ASHRREV_I16 | V_LSHRREV_B16_VOP3 | V_ASHRREV_I16_VOP3 => {
+                shift(1, 0, 16)?
+            }
             S_LSHR_B32 | S_ASHR_I32 => shift(0, 1, 32)?,
             V_AND_B32 | S_AND_B32 => mask(0, 1).or_else(|| mask(1, 0))?,
             V_BFE_U32 | V_BFE_I32 => (0, constant(1)? % 32, constant(2)? % 32, 32),
@@ -58,11 +60,16 @@ impl Extract {
             _ => return None,
         };
         let is_signed = spent.has(SIGN_EXTEND)
-            || matches!(inst.opcode, V_ASHRREV_I32 | V_ASHRREV_I16 | V_ASHRREV_I16_VOP3 | V_BFE_I32)
+            || matches!(
+                inst.opcode,
+                V_ASHRREV_I32 | V_ASHRREV_I16 | V_ASHRREV_I16_VOP3 | V_BFE_I32
+            )
             || matches!(inst.opcode, S_ASHR_I32 | S_BFE_I32 | S_SEXT_I32_I8 | S_SEXT_I32_I16);
-        let reach = if !is_signed && clears_high_half(cx.subtarget(), inst.opcode) { 32 } else { reach };
+        let reach =
+            if !is_signed && clears_high_half(cx.subtarget(), inst.opcode) { 32 } else { reach };
         let from = inst.source(index);
-        let is_unread = |flag: &Operand| cx.uses(*flag) == 0 || flag.flags.contains(OperandFlags::DEAD);
+        let is_unread =
+            |flag: &Operand| cx.uses(*flag) == 0 || flag.flags.contains(OperandFlags::DEAD);
         let is_all = from.reg().is_some()
             && from.modifiers == spent
             && !from.flags.contains(OperandFlags::UNDEF)
@@ -95,12 +102,15 @@ impl Extract {
         } else {
             let is_exact = !self.is_signed || extends || read.bits() == width;
             let field = Field::at(self.offset, self.bits);
-            (field.filter(|_| read.offset() == 0 && read.bits() <= self.reach && is_exact)?, self.is_signed)
+            (
+                field.filter(|_| read.offset() == 0 && read.bits() <= self.reach && is_exact)?,
+                self.is_signed,
+            )
         };
-        let has_op_sel = def.format == Mix || cx.subtarget().is(draft.opcode, selects_halves);
+        let picks_halves = def.format == Mix || cx.subtarget().is(draft.opcode, selects_halves);
         let selection = match field {
             _ if field.bits() < width => field.modifiers() | SIGN_EXTEND.when(extends),
-            Field::Word1 if has_op_sel => HIGH_HALF,
+            Field::Word1 if picks_halves => HIGH_HALF,
             Field::Word1 => field.modifiers(),
             _ => Modifiers::NONE,
         };
@@ -152,12 +162,19 @@ fn takes_field(cx: &Context, user: InstRef, index: usize) -> bool {
 impl Round {
     /// The best way for the root to read fields, if that leaves no more instructions.
     #[inline]
-    pub(super) fn select_fields(&mut self, cx: &Context, present: &Draft, vcc: VccUse) -> Option<Plan> {
+    pub(super) fn select_fields(
+        &mut self,
+        cx: &Context,
+        present: &Draft,
+        vcc: VccUse,
+    ) -> Option<Plan> {
         let mut direct = *present;
         let mut foldable = 0u8;
         for (index, source) in present.sources().iter().enumerate() {
             let extract = cx.def(source.value.plain()).and_then(|def| Extract::of(cx, def));
-            let Some(field) = extract.and_then(|it| it.read_directly(cx, present, index)) else { continue };
+            let Some(field) = extract.and_then(|it| it.read_directly(cx, present, index)) else {
+                continue;
+            };
             self.has_deferred = true;
             if self.extracts.can_die(cx, source.value) {
                 direct.sources_mut()[index] = field;
@@ -190,7 +207,10 @@ impl Round {
         let cost = |source: &Source| INSTRUCTION + if source.value.imm().is_some() { 1 } else { 3 };
         let costs: u32 = self.new_moves(cx, draft).map(cost).sum();
         // An extract of an extract is better left for its own users to read.
-        let is_middle = draft.sources().iter().any(|source| source.place != Place::Immediate && source.value.imm().is_some())
+        let is_middle = draft
+            .sources()
+            .iter()
+            .any(|source| source.place != Place::Immediate && source.value.imm().is_some())
             && Extract::of(cx, cx.root()).is_some();
         extracts.map(share).sum::<u32>().checked_sub(costs).filter(|_| !is_middle)
     }
