@@ -1,0 +1,4 @@
+//! End-to-end tests, a module for each topic.
+
+mod encodings;
+mod wave;
