@@ -3,7 +3,7 @@
 use super::{Check, Verifier, require};
 use crate::generic::{FOREIGN, GENERIC, INSERT_SUBREG, REG_SEQUENCE};
 use crate::isa::attributes::{calls, generic, moves_immediate};
-use crate::isa::{Execution, Number, OpcodeDef, OperandClass, OperandType, Storage};
+use crate::isa::{Execution, Number, OpcodeDef, OperandClass, OperandType, Slot, Storage};
 use crate::mir::{
     Bank, InstRef, Operand, OperandFlags, OperandKind, Progress, RegClass, Type, sign_extend,
 };
@@ -81,8 +81,14 @@ impl Verifier<'_> {
         let (needed, given) =
             (def.sources.len() - usize::from(def.is_variadic()), inst.sources().len());
         let is_implicit = |operand: &Operand| operand.flags.contains(OperandFlags::IMPLICIT);
-        let fits = given >= needed
-            && (def.is_variadic() || inst.sources()[needed..].iter().all(is_implicit));
+        let tied = || {
+            let slots = self.subtarget.spelling(inst.opcode, inst.form).map(|it| &it.slots);
+            slots.into_iter().flatten().filter(|slot| matches!(slot, Slot::ImplicitTied(_))).count()
+        };
+        let fits = given == needed
+            || given > needed
+                && (def.is_variadic()
+                    || inst.sources().iter().skip(needed + tied()).all(is_implicit));
         require!(fits, "{name} takes {needed} sources, not {given}");
         Ok(())
     }
