@@ -5,9 +5,10 @@ use isel_core::mir::{Bank, Modifiers};
 
 use super::constants::{ConstantKind, classify};
 use super::forms::*;
+use super::legality::Operands;
+use super::profile::{Profile, Profiles, source_type};
 use super::{Draft, Place, Refusal, Source};
-use crate::formats::*;
-use crate::instructions::*;
+
 use crate::modifiers::{FIELD, PRESERVE, SIGN_EXTEND};
 
 /// How a [`Draft`] is to be written.
@@ -32,69 +33,35 @@ pub enum VccUse {
     Freely,
 }
 
-/// Each general opcode, with those that compute the same from the same sources in fewer bytes.
-macro_rules! short_forms {
-    ($($general:ident: $($short:ident)*;)*) => {
-        #[inline]
-        fn general_and_short(opcode: Opcode) -> (Opcode, &'static [Opcode]) {
-            match opcode {
-                $($general $(| $short)* => ($general, &[$($short),*]),)*
-                _ => (opcode, &[]),
-            }
-        }
-    };
-}
-
-short_forms! {
-    V_FMA_F32: V_FMAAK_F32 V_FMAMK_F32 V_FMAC_F32;
-    V_FMA_F16: V_FMAAK_F16 V_FMAMK_F16 V_FMAC_F16;
-    V_FMA_F64: V_FMAC_F64;
-    V_MAD_F32: V_MADAK_F32 V_MADMK_F32 V_MAC_F32;
-    V_MAD_F16: V_MADAK_F16 V_MADMK_F16 V_MAC_F16;
-    S_FMAC_F32: S_FMAAK_F32 S_FMAMK_F32;
-    S_MOV_B32: S_MOVK_I32;
-    S_ADD_I32: S_ADDK_I32;
-    S_CMP_EQ_I32: S_CMPK_EQ_I32;
-    S_CMP_LG_I32: S_CMPK_LG_I32;
-    S_CMP_GT_I32: S_CMPK_GT_I32;
-    S_CMP_GE_I32: S_CMPK_GE_I32;
-    S_CMP_LT_I32: S_CMPK_LT_I32;
-    S_CMP_LE_I32: S_CMPK_LE_I32;
-    S_CMP_EQ_U32: S_CMPK_EQ_U32;
-    S_CMP_LG_U32: S_CMPK_LG_U32;
-    S_CMP_GT_U32: S_CMPK_GT_U32;
-    S_CMP_GE_U32: S_CMPK_GE_U32;
-    S_CMP_LT_U32: S_CMPK_LT_U32;
-    S_CMP_LE_U32: S_CMPK_LE_U32;
-    S_MUL_I32: S_MULK_I32;
-}
-
 impl Draft {
     /// The shortest encoding that holds the sources where they are, or else why the most general
     /// one does not. The sources are exchanged only where that is shorter, so an instruction that
     /// has been encoded once gets the same answer again.
     pub fn encode(&self, subtarget: &Subtarget, vcc: VccUse) -> Result<Encoding, Refusal> {
-        let opcode = general_and_short(self.opcode).0;
-        let general = self.as_opcode(opcode);
-        let modifiers = self.all_modifiers();
-        let form = match modifiers.has(FIELD | SIGN_EXTEND) {
-            _ if modifiers.has(PRESERVE) => SDWA_PRESERVE,
+        let profiles = Profiles::of(subtarget);
+        let general = profiles.get(profiles.get(self.opcode).general);
+        let (opcode, operands) = (general.opcode, Operands::new(self.result, self.sources()));
+        let form = match operands.modifiers.has(FIELD | SIGN_EXTEND) {
+            _ if operands.modifiers.has(PRESERVE) => SDWA_PRESERVE,
             true => SDWA,
             false => E64,
         };
-        let is_masked = needs_vcc(subtarget, opcode, E32);
-        let short = || (modifiers == Modifiers::NONE).then(|| general.shorten(subtarget)).flatten();
-        if (!is_masked || vcc == VccUse::Freely)
+        let short = || {
+            (operands.modifiers == Modifiers::NONE)
+                .then(|| shorten(profiles, general, &operands))
+                .flatten()
+        };
+        if (!general.is_masked || vcc == VccUse::Freely)
             && let Some(encoding) = short()
         {
             return Ok(encoding);
         }
-        match general.check(subtarget, form) {
+        match general.check(subtarget, &operands, form) {
             Ok(()) if vcc == VccUse::Never && needs_vcc(subtarget, opcode, form) => {
                 Err(Refusal::VccIsTaken)
             }
             Ok(()) => Ok(Encoding { opcode, form, is_swapped: false }),
-            Err(refusal) if is_masked && vcc == VccUse::IfNeeded => short().ok_or(refusal),
+            Err(refusal) if general.is_masked && vcc == VccUse::IfNeeded => short().ok_or(refusal),
             Err(refusal) => Err(refusal),
         }
     }
@@ -156,50 +123,50 @@ impl Draft {
         });
         best.map(|(index, _)| index)
     }
+}
 
-    #[inline]
-    fn shorten(&self, subtarget: &Subtarget) -> Option<Encoding> {
-        let is_vop = matches!(subtarget.def(self.opcode).format, Vop1 | Vop2 | Vopc);
-        if !is_vop && general_and_short(self.opcode).1.is_empty() {
+fn shorten(profiles: Profiles, general: &Profile, operands: &Operands) -> Option<Encoding> {
+    shorten_in_order(profiles, general, operands).or_else(|| {
+        let general = profiles.get(general.swapped?);
+        if general.shorter.is_empty() {
             return None;
         }
-        self.shorten_in_order(subtarget).or_else(|| {
-            let mut swapped = self.as_opcode(subtarget.swapped(self.opcode)?);
-            swapped.sources_mut().swap(0, 1);
-            Some(Encoding { is_swapped: true, ..swapped.shorten_in_order(subtarget)? })
-        })
-    }
+        let mut swapped = Draft::new(general.opcode, operands.sources.iter().copied());
+        swapped.sources_mut().swap(0, 1);
+        let operands = Operands::new(operands.result, swapped.sources());
+        Some(Encoding { is_swapped: true, ..shorten_in_order(profiles, general, &operands)? })
+    })
+}
 
-    fn shorten_in_order(&self, subtarget: &Subtarget) -> Option<Encoding> {
-        let holds = |opcode, form| {
-            let is_legal = self.as_opcode(opcode).check(subtarget, form).is_ok();
-            is_legal.then_some(Encoding { opcode, form, is_swapped: false })
-        };
-        match general_and_short(self.opcode).1 {
-            [] => holds(self.opcode, E32),
-            short => short.iter().filter(|&&opcode| self.gains_from(subtarget, opcode)).find_map(
-                |&opcode| {
-                    let def = subtarget.def(opcode);
-                    holds(
-                        opcode,
-                        if def.format == Salu || has_own_literal(def) { E64 } else { E32 },
-                    )
-                },
-            ),
-        }
-    }
+#[inline]
+fn shorten_in_order(
+    profiles: Profiles,
+    general: &Profile,
+    operands: &Operands,
+) -> Option<Encoding> {
+    let holds = |&&(opcode, form): &&(Opcode, Form)| {
+        let short = profiles.get(opcode);
+        (opcode == general.opcode || gains(profiles.subtarget, general, short, operands))
+            && short.check(profiles.subtarget, operands, form).is_ok()
+    };
+    general.shorter.iter().find(holds).map(|&(opcode, form)| Encoding {
+        opcode,
+        form,
+        is_swapped: false,
+    })
+}
 
-    /// A field for a constant is wasted on an inline one, and a tie costs a copy of a live source.
-    fn gains_from(&self, subtarget: &Subtarget, short: Opcode) -> bool {
-        let general = subtarget.def(self.opcode);
-        let mut sources =
-            self.sources().iter().zip(general.sources).zip(subtarget.def(short).sources);
-        sources.all(|((source, plain), declared)| match declared.ty.class {
-            OperandClass::Value => !declared.ty.tied || source.is_spare,
-            _ => {
-                source.place == Place::Immediate
-                    && classify(subtarget, general, &plain.ty, source.value) != ConstantKind::Inline
-            }
-        }) && subtarget.supports(short)
-    }
+/// A field for a constant is wasted on an inline one, and a tie costs a copy of a live source.
+#[inline]
+fn gains(subtarget: &Subtarget, general: &Profile, short: &Profile, operands: &Operands) -> bool {
+    let is_literal = |index: usize| {
+        let (Source { value, place, .. }, ty) =
+            (operands.sources[index], source_type(general.def, index));
+        place == Place::Immediate
+            && classify(subtarget, general.def, ty, value) != ConstantKind::Inline
+    };
+    short.own_constants.members().all(is_literal)
+        && (short.tied & (operands.in_vector | operands.off_vector))
+            .members()
+            .all(|index| operands.sources[index].is_spare)
 }

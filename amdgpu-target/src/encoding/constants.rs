@@ -99,6 +99,9 @@ pub fn classify(
 pub fn cheapest(def: &OpcodeDef, ty: &OperandType, value: Operand) -> Operand {
     let (Some(constant), modifiers) = (value.imm(), value.modifiers) else { return value };
     let bits = u32::from(ty.bits);
+    if ty.lanes == 1 && modifiers == Modifiers::NONE && is_small(constant) {
+        return value;
+    }
     if ty.lanes == 2 && def.results[0].lanes == 2 {
         return cheapest_pair(ty, lanes_of(constant, modifiers, bits / 2)).unwrap_or(value);
     }

@@ -78,17 +78,24 @@ impl Draft {
     }
 
     /// What `inst` is now, if it is arithmetic.
-    #[inline]
+    #[inline(always)]
     pub fn of(subtarget: &Subtarget, function: &Function, inst: InstRef) -> Option<Self> {
         let def = subtarget.def(inst.opcode);
         if !is_vector_arithmetic(def.format) && def.format.id != Salu.id {
             return None;
         }
         let result = inst.results().first().map_or(Modifiers::NONE, |result| result.modifiers);
-        let sources =
-            inst.sources().get(..def.sources.len() + usize::from(result.has(PRESERVE)))?;
-        let sources = sources.iter().map(|&value| Source::of(subtarget, function, value));
-        Some(Self { result, ..Self::new(inst.opcode, sources) })
+        let values = inst.sources().get(..def.sources.len() + usize::from(result.has(PRESERVE)))?;
+        let mut sources = [Source::default(); Self::MAX_SOURCES];
+        for (source, &value) in sources.iter_mut().zip(values) {
+            *source = Source::of(subtarget, function, value);
+        }
+        Some(Self {
+            opcode: inst.opcode,
+            result,
+            sources,
+            count: values.len().min(Self::MAX_SOURCES) as u8,
+        })
     }
 
     /// The same sources, for another opcode.

@@ -12,9 +12,11 @@ pub mod forms;
 mod legality;
 mod memory_spelling;
 mod plain_spelling;
+mod profile;
 mod refusal;
 mod repair;
 mod rewrite;
+mod source_set;
 mod spelling;
 
 pub use choice::{Encoding, VccUse};
@@ -22,4 +24,5 @@ pub use draft::{Draft, Place, Source};
 pub use refusal::Refusal;
 pub(crate) use repair::{repair, verify};
 pub use rewrite::{constant_bits, materialize, place_sources, rewrite};
+pub use source_set::SourceSet;
 pub(crate) use spelling::spellings;

@@ -15,6 +15,7 @@ use crate::registers::{Sgpr, Vcc, Vgpr};
 pub fn verify(subtarget: &Subtarget, function: &Function, inst: InstRef) -> Result<(), Refusal> {
     match Draft::of(subtarget, function, inst) {
         Some(draft) => draft.check(subtarget, inst.form),
+        None if subtarget.def(inst.opcode).format.execution == Execution::ByBank => Ok(()),
         None => (0..inst.sources().len()).try_for_each(|index| {
             match misplaced(subtarget, function, inst, index) {
                 Some(Place::Vector) => Err(Refusal::NeedsVector(index as u8)),
@@ -34,13 +35,13 @@ pub fn repair(emit: &mut Emitter, inst: Inst) {
         return;
     }
     match Draft::of(subtarget, emit.function(), emit.function().inst(inst)) {
-        Some(draft) => repair_arithmetic(emit, inst, def, draft),
+        Some(ref mut draft) => repair_arithmetic(emit, inst, def, draft),
         None => repair_registers(emit, inst, def),
     }
 }
 
 #[inline]
-fn repair_arithmetic(emit: &mut Emitter, inst: Inst, def: &OpcodeDef, mut draft: Draft) {
+fn repair_arithmetic(emit: &mut Emitter, inst: Inst, def: &OpcodeDef, draft: &mut Draft) {
     let (subtarget, form) = (emit.subtarget(), emit.function().inst(inst).form);
     for (index, (source, declared)) in draft.sources_mut().iter_mut().zip(def.sources).enumerate() {
         let ty = &declared.ty;
@@ -66,7 +67,7 @@ fn repair_arithmetic(emit: &mut Emitter, inst: Inst, def: &OpcodeDef, mut draft:
 }
 
 #[cold]
-fn relocate_sources(emit: &mut Emitter, inst: Inst, def: &OpcodeDef, mut draft: Draft) {
+fn relocate_sources(emit: &mut Emitter, inst: Inst, def: &OpcodeDef, draft: &mut Draft) {
     let subtarget = emit.subtarget();
     for (source, declared) in draft.sources_mut().iter_mut().zip(def.sources) {
         let constant = source.value.imm().or_else(|| constant_bits(emit, source.value));
@@ -81,7 +82,7 @@ fn relocate_sources(emit: &mut Emitter, inst: Inst, def: &OpcodeDef, mut draft: 
     }
     // What no move can mend is a fault of the rule, which the verifier reports.
     if let Ok(encoding) = draft.fit(subtarget, VccUse::Never) {
-        rewrite(emit, inst, &draft, encoding, materialize);
+        rewrite(emit, inst, draft, encoding, materialize);
     }
 }
 
@@ -119,7 +120,7 @@ fn misplaced(
     let ty = def.sources.get(index).map(|source| &source.ty)?;
     let wanted = match (ty.bank, def.format.execution) {
         _ if ty.class != OperandClass::Value => return None,
-        (_, Execution::ByBank) => return None,
+
         (Sgpr | Vcc, _) | (Bank::NONE, Execution::PerWave) => Place::Scalar,
         (Vgpr | Bank::NONE, _) => Place::Vector,
         _ => return None,

@@ -114,21 +114,13 @@ pub fn rewrite(
     encoding: Encoding,
     provide: impl FnMut(&mut Emitter, &OperandType, Operand, Place) -> Operand,
 ) {
-    let count = draft.sources().len();
-    let old: [Operand; Draft::MAX_SOURCES] =
-        std::array::from_fn(|index| emit.function().inst(inst).source(index));
-    let new = place_sources(emit, draft, encoding, &old, provide);
     let header = emit.function_mut().header_mut(inst);
     (header.opcode, header.form) = (encoding.opcode, encoding.form);
-    if old[..count] == new[..count] {
-        return;
+    let (count, at) = (draft.sources().len(), emit.function().inst(inst));
+    let old: [Operand; Draft::MAX_SOURCES] = std::array::from_fn(|index| at.source(index));
+    let new = place_sources(emit, draft, encoding, &old, provide);
+    for index in (0..count).filter(|&index| old[index] != new[index]) {
+        emit.function_mut().set_source(inst, index, new[index]);
     }
-    for (index, &value) in new[..count].iter().enumerate() {
-        emit.function_mut().set_source(inst, index, value);
-    }
-    for value in old {
-        if let Some(def) = emit.function().def_of(value).filter(|&def| emit.is_dead(def)) {
-            emit.erase(def.id);
-        }
-    }
+    old[..count].iter().for_each(|&value| emit.erase_if_unread(value));
 }

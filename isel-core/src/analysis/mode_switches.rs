@@ -19,8 +19,12 @@ pub struct ModeSwitches {
 
 impl ModeSwitches {
     /// Follows the writes of the mode through each block.
-    pub fn new(function: &Function, subtarget: &Subtarget) -> Self {
+    pub fn new(function: &mut Function, subtarget: &Subtarget) -> Self {
         let mut found = Self::default();
+        if !function.opcodes_from(function.keeping_mode).any(|it| subtarget.is(it, writes_mode)) {
+            function.keeping_mode = function.inst_ids();
+            return found;
+        }
         for &block in &function.layout {
             let mut changed = 0;
             for inst in function.block_insts(block) {
@@ -35,6 +39,12 @@ impl ModeSwitches {
             found.everywhere |= changed != 0;
         }
         found
+    }
+
+    /// Whether any instruction may run under another mode.
+    #[inline]
+    pub fn any(&self) -> bool {
+        self.any
     }
 
     /// Whether `inst` may run under another mode.

@@ -1,5 +1,6 @@
 //! A target's declarations, resolved for one CPU.
 
+use std::any::Any;
 use std::sync::OnceLock;
 
 use hashbrown::HashMap;
@@ -11,7 +12,7 @@ use super::{
     Spelling, Storage, Target, attributes,
 };
 use crate::generic::{ERASED, FOREIGN, GENERIC, SHARED_SETS};
-use crate::mir::{Bank, Function, Operand, OperandKind, RegClass};
+use crate::mir::{Bank, Function, Operand, RegClass};
 
 /// A CPU that the target does not have.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -38,7 +39,8 @@ pub struct Subtarget {
     lanes: u32,
     defs: Vec<&'static OpcodeDef>,
     properties: Vec<Properties>,
-    spellings: Vec<OnceLock<Vec<Spelling>>>,
+    spellings: Vec<OnceLock<Box<[Spelling]>>>,
+    notes: OnceLock<Box<dyn Any + Send + Sync>>,
     names: OnceLock<HashMap<&'static str, SmallVec<[Opcode; 4]>>>,
 }
 
@@ -74,6 +76,7 @@ impl Subtarget {
             properties: defs.iter().map(properties).collect(),
             spellings: defs.iter().map(|_| OnceLock::new()).collect(),
             names: OnceLock::new(),
+            notes: OnceLock::new(),
             defs,
         })
     }
@@ -160,13 +163,17 @@ impl Subtarget {
     /// How MIR writes each form that the opcode has on this CPU.
     #[inline]
     pub fn spellings(&self, opcode: Opcode) -> &[Spelling] {
-        self.spellings[opcode.index()].get_or_init(|| match self.intrinsic(opcode) {
+        self.spellings[opcode.index()].get_or_init(|| self.spell(opcode).into())
+    }
+
+    fn spell(&self, opcode: Opcode) -> Vec<Spelling> {
+        match self.intrinsic(opcode) {
             Some(name) => vec![self.intrinsic_spelling(opcode, name)],
             None if self.is(opcode, generic) || opcode.index() < GENERIC.end().into() => {
                 vec![Spelling::plain(self.mir_name(opcode), self.def(opcode))]
             }
             None => self.target.spellings(self, opcode),
-        })
+        }
     }
 
     /// How MIR writes one form of an opcode, if it has that form.
@@ -189,6 +196,12 @@ impl Subtarget {
         spelling
     }
 
+    /// Whatever the target wants to work out only once for this CPU. It can keep one type here.
+    #[inline]
+    pub fn notes<T: Any + Send + Sync>(&self, make: impl FnOnce() -> T) -> Option<&T> {
+        self.notes.get_or_init(|| Box::new(make())).downcast_ref()
+    }
+
     /// The declaration of a bank, or nothing for [`Bank::NONE`].
     #[inline]
     pub fn bank_def(&self, bank: Bank) -> Option<&'static BankDef> {
@@ -204,9 +217,9 @@ impl Subtarget {
     /// The bank of a register, virtual or physical.
     #[inline]
     pub fn bank_of(&self, function: &Function, value: Operand) -> Bank {
-        match value.kind() {
-            OperandKind::Reg(reg) => function.regs[reg].bank,
-            OperandKind::Phys(reg) => self.registers.phys_bank(reg),
+        match (value.reg(), value.phys()) {
+            (Some(reg), _) => function.regs[reg].bank,
+            (_, Some(reg)) => self.registers.phys_bank(reg),
             _ => Bank::NONE,
         }
     }
@@ -214,11 +227,10 @@ impl Subtarget {
     /// The size of the register that holds `value`, which can exceed that of its type.
     #[inline]
     pub fn register_bits(&self, function: &Function, value: Operand) -> u32 {
-        let info = match value.kind() {
+        let info = match value.reg() {
             _ if !value.sub.is_whole() => return value.sub.bits(),
-            OperandKind::Reg(reg) => &function.regs[reg],
-            OperandKind::Phys(reg) => return u32::from(reg.count) * self.unit_bits,
-            _ => return 0,
+            Some(reg) => &function.regs[reg],
+            None => return value.phys().map_or(0, |reg| u32::from(reg.count) * self.unit_bits),
         };
         if info.class != RegClass::NONE {
             self.registers.class_bits(info.class)

@@ -13,6 +13,7 @@ use super::{
     Names, Operand, OperandFlags, OriginId, Reg, RegClass, RegInfo, Symbol, Text, Type,
 };
 use crate::generic::ERASED;
+use crate::isa::Opcode;
 
 /// How far a function has come.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
@@ -92,6 +93,8 @@ pub struct Function {
     pub symbols: PrimaryMap<Symbol, SymbolData>,
     /// What the target knows of it beyond its code. See [`Self::target_info`].
     pub info: Option<Arc<dyn Any + Send + Sync>>,
+    /// How many of the first instruction ids are known not to write the floating-point mode.
+    pub(crate) keeping_mode: usize,
     insts: PrimaryMap<Inst, InstData>,
     pub(super) operands: Vec<Operand>,
     texts: PrimaryMap<Text, Range<u32>>,
@@ -170,11 +173,18 @@ impl Function {
     }
 
     /// The number of instruction ids given out, those of erased instructions included.
+    #[inline]
     pub fn inst_ids(&self) -> usize {
         self.insts.len()
     }
 
+    /// The opcode of each instruction id from `first` on.
+    pub(crate) fn opcodes_from(&self, first: usize) -> impl Iterator<Item = Opcode> {
+        self.insts.values().skip(first).map(|data| data.header.opcode)
+    }
+
     /// The instructions of a block, in order.
+    #[inline]
     pub fn block_insts(&self, block: Block) -> impl DoubleEndedIterator<Item = InstRef<'_>> {
         let insts = self.blocks[block].insts.iter().map(|&inst| self.inst(inst));
         insts.filter(|inst| inst.opcode != ERASED)
@@ -209,18 +219,22 @@ impl Function {
     /// most `u16::MAX` operands.
     #[inline]
     pub fn create(&mut self, header: InstHeader, results: &[Operand], sources: &[Operand]) -> Inst {
-        let (inst, first) = (self.insts.next_key(), self.operands.len());
-        self.operands.extend(results.iter().map(|result| result.flagged(OperandFlags::DEF)));
-        self.operands.extend_from_slice(sources);
-        for index in first..self.operands.len() {
-            self.attach(inst, self.operands[index]);
+        let inst = self.insts.next_key();
+        for result in results {
+            self.push_operand(inst, result.flagged(OperandFlags::DEF));
         }
-        self.insts.push(InstData {
-            header,
-            first_operand: first as u32,
-            operand_count: (results.len() + sources.len()) as u16,
-            result_count: results.len() as u16,
-        })
+        let first_source = self.operands.len() as u32;
+        for &source in sources {
+            self.push_operand(inst, source);
+        }
+        let (source_count, result_count) = (sources.len() as u16, results.len() as u16);
+        self.insts.push(InstData { header, first_source, source_count, result_count })
+    }
+
+    #[inline]
+    fn push_operand(&mut self, inst: Inst, operand: Operand) {
+        self.operands.push(operand);
+        self.attach(inst, operand);
     }
 
     /// Creates an instruction at the end of its block.
@@ -233,16 +247,20 @@ impl Function {
     /// Replaces an operand. `index` counts the results first.
     #[inline]
     pub fn set_operand(&mut self, inst: Inst, index: usize, operand: Operand) {
-        let place = self.insts[inst].first_operand as usize + index;
-        let old = std::mem::replace(&mut self.operands[place], operand);
-        self.detach(inst, old);
-        self.attach(inst, operand);
+        self.replace_operand(inst, self.insts[inst].results().start + index, operand);
     }
 
     /// Replaces a source.
     #[inline]
     pub fn set_source(&mut self, inst: Inst, index: usize, operand: Operand) {
-        self.set_operand(inst, usize::from(self.insts[inst].result_count) + index, operand);
+        self.replace_operand(inst, self.insts[inst].sources().start + index, operand);
+    }
+
+    #[inline]
+    fn replace_operand(&mut self, inst: Inst, place: usize, operand: Operand) {
+        let old = std::mem::replace(&mut self.operands[place], operand);
+        release(&mut self.regs, inst, old);
+        self.attach(inst, operand);
     }
 
     /// Turns an instruction into [`ERASED`], and gives up its uses.
@@ -255,14 +273,10 @@ impl Function {
     #[inline]
     pub(crate) fn erase_with(&mut self, inst: Inst, mut unread: impl FnMut(Inst)) {
         let data = &mut self.insts[inst];
-        let (first, count) = (data.first_operand as usize, usize::from(data.operand_count));
-        (data.header.opcode, data.operand_count, data.result_count) = (ERASED, 0, 0);
-        for index in first..first + count {
-            let operand = self.operands[index];
-            self.detach(inst, operand);
-            if let Some(info) = operand.used_reg().map(|reg| &self.regs[reg])
-                && let (0, Some(def)) = (info.uses, info.def())
-            {
+        let operands = &self.operands[data.operands()];
+        (data.header.opcode, data.source_count, data.result_count) = (ERASED, 0, 0);
+        for &operand in operands {
+            if let Some(def) = release(&mut self.regs, inst, operand) {
                 unread(def);
             }
         }
@@ -278,21 +292,25 @@ impl Function {
     #[inline]
     fn attach(&mut self, inst: Inst, operand: Operand) {
         let Some(reg) = operand.reg() else { return };
-        if operand.is_def() {
-            self.regs[reg].def = inst.into();
-        } else if operand.used_reg().is_some() {
-            self.regs[reg].uses += 1;
-        }
-    }
-
-    #[inline]
-    fn detach(&mut self, inst: Inst, operand: Operand) {
-        let Some(reg) = operand.reg() else { return };
         let info = &mut self.regs[reg];
-        if operand.used_reg().is_some() {
-            info.uses -= 1;
-        } else if operand.is_def() && info.def() == Some(inst) {
-            info.def = None.into();
+        if operand.is_def() {
+            info.def = inst.into();
+        } else {
+            info.uses += u32::from(operand.used_reg().is_some());
         }
     }
+}
+
+/// Takes an operand of `inst` off its register. Gives the definition that has lost its last use.
+#[inline]
+fn release(regs: &mut PrimaryMap<Reg, RegInfo>, inst: Inst, operand: Operand) -> Option<Inst> {
+    let info = &mut regs[operand.reg()?];
+    if operand.used_reg().is_some() {
+        info.uses -= 1;
+        return info.def().filter(|_| info.uses == 0);
+    }
+    if operand.is_def() && info.def == inst.into() {
+        info.def = None.into();
+    }
+    None
 }

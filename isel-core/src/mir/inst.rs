@@ -1,6 +1,6 @@
 //! Instructions.
 
-use std::ops::Deref;
+use std::ops::{Deref, Range};
 
 use cranelift_entity::packed_option::PackedOption;
 
@@ -97,12 +97,32 @@ impl InstHeader {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct InstData {
     pub header: InstHeader,
-    pub first_operand: u32,
-    pub operand_count: u16,
+    /// Where its sources start in the function's operands. Its results stand just before.
+    pub first_source: u32,
+    pub source_count: u16,
     pub result_count: u16,
 }
 
 const _: () = assert!(size_of::<InstData>() == 32);
+
+impl InstData {
+    #[inline]
+    pub fn operands(&self) -> Range<usize> {
+        self.results().start..self.sources().end
+    }
+
+    #[inline]
+    pub fn results(&self) -> Range<usize> {
+        let first = self.first_source.wrapping_sub(self.result_count.into()) as usize;
+        first..first + usize::from(self.result_count)
+    }
+
+    #[inline]
+    pub fn sources(&self) -> Range<usize> {
+        let first = self.first_source as usize;
+        first..first + usize::from(self.source_count)
+    }
+}
 
 /// A view of an instruction. It dereferences to its [`InstHeader`].
 #[derive(Clone, Copy)]
@@ -117,32 +137,46 @@ impl<'a> InstRef<'a> {
     /// The results, then the sources.
     #[inline]
     pub fn operands(self) -> &'a [Operand] {
-        let first = self.data.first_operand as usize;
-        &self.function.operands[first..first + usize::from(self.data.operand_count)]
+        &self.function.operands[self.data.operands()]
+    }
+
+    /// How many results and sources it has.
+    #[inline]
+    pub fn operand_count(self) -> usize {
+        usize::from(self.data.result_count) + usize::from(self.data.source_count)
     }
 
     /// The declared results.
     #[inline]
     pub fn results(self) -> &'a [Operand] {
-        &self.operands()[..self.data.result_count.into()]
+        &self.function.operands[self.data.results()]
     }
 
     /// The declared sources, then any further operands, which may be definitions.
     #[inline]
     pub fn sources(self) -> &'a [Operand] {
-        &self.operands()[self.data.result_count.into()..]
+        &self.function.operands[self.data.sources()]
     }
 
     /// A result as a value to read, or [`Operand::NONE`] where there is none at `index`.
     #[inline]
     pub fn result(self, index: usize) -> Operand {
-        self.results().get(index).map_or(Operand::NONE, |result| result.plain())
+        self.operand_within(self.data.results(), index).plain()
     }
 
     /// A source, or [`Operand::NONE`] where there is none at `index`.
     #[inline]
     pub fn source(self, index: usize) -> Operand {
-        self.sources().get(index).copied().unwrap_or_default()
+        self.operand_within(self.data.sources(), index)
+    }
+
+    #[inline]
+    fn operand_within(self, range: Range<usize>, index: usize) -> Operand {
+        if index < range.end - range.start {
+            self.function.operands[range.start + index]
+        } else {
+            Operand::NONE
+        }
     }
 
     /// Which result `value` is, or is a part of.

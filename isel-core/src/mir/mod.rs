@@ -27,7 +27,9 @@ pub use inst::{InstFlags, InstHeader, InstRef};
 pub use memory::{AccessFlags, MemoryAccess};
 pub use mode::{Denormal, Denormals, FloatMode};
 pub use names::{Names, RegName};
-pub use operand::{Modifiers, Operand, OperandFlags, OperandKind, sign_extend, zero_extend};
+pub use operand::{
+    Modifiers, Operand, OperandDetails, OperandFlags, OperandKind, sign_extend, zero_extend,
+};
 pub use predicate::{Predicate, predicates};
 pub use register::{Bank, PhysReg, RegClass, RegInfo, SubReg};
 pub use ty::{AddressSpace, Type, types};

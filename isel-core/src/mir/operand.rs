@@ -1,7 +1,9 @@
 //! Operands.
 
 use std::fmt;
-use std::ops::{BitAnd, BitOr, BitXor};
+use std::ops::{BitAnd, BitOr, BitXor, Deref, DerefMut};
+
+use bytemuck::{Pod, Zeroable, must_cast};
 
 use super::{Block, FrameIndex, PhysReg, Predicate, Reg, SubReg, Symbol, Text};
 
@@ -28,23 +30,27 @@ pub enum OperandKind {
     Text(Text),
 }
 
-#[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
-enum Tag {
-    #[default]
-    None,
-    Reg,
-    Phys,
-    Imm,
-    Block,
-    SubReg,
-    Frame,
-    Symbol,
-    Text,
+/// Which [`OperandKind`] an operand has.
+#[derive(Clone, Copy, PartialEq, Eq, Pod, Zeroable)]
+#[repr(transparent)]
+struct Tag(u8);
+
+impl Tag {
+    const None: Self = Self(0);
+    const Reg: Self = Self(1);
+    const Phys: Self = Self(2);
+    const Imm: Self = Self(3);
+    const Block: Self = Self(4);
+    const SubReg: Self = Self(5);
+    const Frame: Self = Self(6);
+    const Symbol: Self = Self(7);
+    const Text: Self = Self(8);
 }
 
 bitflags::bitflags! {
     /// The words that MIR puts before a register.
-    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+    #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Pod, Zeroable)]
+    #[repr(transparent)]
     pub struct OperandFlags: u16 {
         /// `def`
         const DEF = 1;
@@ -69,7 +75,8 @@ bitflags::bitflags! {
 
 /// What an instruction does to a source before using it, or to a result before writing it:
 /// negating, clamping, picking a half. The target defines the bits, and none set means nothing.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Pod, Zeroable)]
+#[repr(transparent)]
 pub struct Modifiers(pub u16);
 
 impl Modifiers {
@@ -96,6 +103,7 @@ macro_rules! bit_operators {
     ($($name:ident $method:ident),*) => {$(
         impl $name for Modifiers {
             type Output = Self;
+            #[inline]
             fn $method(self, other: Self) -> Self {
                 Self(self.0.$method(other.0))
             }
@@ -104,10 +112,19 @@ macro_rules! bit_operators {
 }
 bit_operators!(BitAnd bitand, BitOr bitor, BitXor bitxor);
 
-/// One operand of an instruction, and the value that rules pass around.
+/// One operand of an instruction, and the value that rules pass around. It dereferences to its
+/// [details](OperandDetails).
+// Two plain words travel in registers and compare at once, which six fields would not.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct Operand {
     payload: u64,
+    details: u64,
+}
+
+/// How an instruction reads or writes an [`Operand`].
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+pub struct OperandDetails {
     tag: Tag,
     /// For a use written `(tied-def N)`, N + 1.
     tied: u8,
@@ -119,31 +136,55 @@ pub struct Operand {
     pub modifiers: Modifiers,
 }
 
-const _: () = assert!(size_of::<Operand>() == 16);
+impl OperandDetails {
+    const NONE: Self = must_cast(0_u64);
+    const ALL: Self = must_cast(u64::MAX);
+    /// The bits that say which value is meant.
+    const VALUE: u64 = must_cast(Self { tag: Self::ALL.tag, sub: Self::ALL.sub, ..Self::NONE });
+}
+
+impl Deref for Operand {
+    type Target = OperandDetails;
+
+    #[inline]
+    fn deref(&self) -> &OperandDetails {
+        bytemuck::must_cast_ref(&self.details)
+    }
+}
+
+impl DerefMut for Operand {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut OperandDetails {
+        bytemuck::must_cast_mut(&mut self.details)
+    }
+}
 
 impl Operand {
     /// No value.
     pub const NONE: Self = Self::new(Tag::None, 0);
 
+    #[inline]
     const fn new(tag: Tag, payload: u64) -> Self {
-        let (flags, sub) = (OperandFlags::empty(), SubReg::WHOLE);
-        Self { payload, tag, tied: 0, flags, sub, modifiers: Modifiers::NONE }
+        Self { payload, details: must_cast(OperandDetails { tag, ..OperandDetails::NONE }) }
     }
 
     /// What this refers to.
     #[inline]
     pub fn kind(self) -> OperandKind {
         let (id, high) = (self.payload as u32, (self.payload >> 32) as u32);
+        if let Some(reg) = self.phys() {
+            return OperandKind::Phys(reg);
+        }
         match self.tag {
-            Tag::None => OperandKind::None,
             Tag::Reg => OperandKind::Reg(Reg::from_bits(id)),
-            Tag::Phys => OperandKind::Phys(PhysReg { first: id as u16, count: high as u8 }),
+
             Tag::Imm => OperandKind::Imm(self.payload as i64),
             Tag::Block => OperandKind::Block(Block::from_bits(id)),
             Tag::SubReg => OperandKind::SubReg(SubReg::new(id, high)),
             Tag::Frame => OperandKind::Frame(FrameIndex::from_bits(id)),
             Tag::Symbol => OperandKind::Symbol(Symbol::from_bits(id)),
             Tag::Text => OperandKind::Text(Text::from_bits(id)),
+            _ => OperandKind::None,
         }
     }
 
@@ -153,10 +194,23 @@ impl Operand {
         (self.tag == Tag::Reg).then(|| Reg::from_bits(self.payload as u32))
     }
 
+    /// The virtual register, if this is all of one and has no modifiers.
+    #[inline]
+    pub fn unmodified_reg(self) -> Option<Reg> {
+        const DESCRIPTION: u64 = OperandDetails::VALUE
+            | must_cast::<_, u64>(OperandDetails {
+                modifiers: Modifiers(u16::MAX),
+                ..OperandDetails::NONE
+            });
+        (self.details & DESCRIPTION == Self::new(Tag::Reg, 0).details)
+            .then(|| Reg::from_bits(self.payload as u32))
+    }
+
     /// The physical register, if this is one.
     #[inline]
     pub fn phys(self) -> Option<PhysReg> {
-        if let OperandKind::Phys(reg) = self.kind() { Some(reg) } else { None }
+        let (first, count) = (self.payload as u16, (self.payload >> 32) as u8);
+        (self.tag == Tag::Phys).then_some(PhysReg { first, count })
     }
 
     /// The immediate, if this is one. See [`Context::constant`](crate::rules::Context::constant)
@@ -195,26 +249,32 @@ impl Operand {
     }
 
     /// This use, tied to the definition at `index`.
-    pub fn tied_to(self, index: u8) -> Self {
-        Self { tied: index.saturating_add(1), ..self }
+    pub fn tied_to(mut self, index: u8) -> Self {
+        self.tied = index.saturating_add(1);
+        self
     }
 
     /// This operand with `flags` too.
     #[inline]
     pub fn flagged(self, flags: OperandFlags) -> Self {
-        Self { flags: self.flags | flags, ..self }
+        self.adding(OperandDetails { flags, ..OperandDetails::NONE })
     }
 
     /// This operand with `modifiers` too.
     #[inline]
     pub fn with(self, modifiers: Modifiers) -> Self {
-        Self { modifiers: self.modifiers | modifiers, ..self }
+        self.adding(OperandDetails { modifiers, ..OperandDetails::NONE })
+    }
+
+    #[inline]
+    fn adding(self, more: OperandDetails) -> Self {
+        Self { details: self.details | must_cast::<_, u64>(more), ..self }
     }
 
     /// The register or constant alone, without flags or modifiers.
     #[inline]
     pub fn plain(self) -> Self {
-        Self { sub: self.sub, ..Self::new(self.tag, self.payload) }
+        Self { details: self.details & OperandDetails::VALUE, ..self }
     }
 
     /// The register that this is a part of.
@@ -225,15 +285,16 @@ impl Operand {
 
     /// Another part of the same register.
     #[inline]
-    pub fn with_sub(self, sub: SubReg) -> Self {
-        Self { sub, ..self }
+    pub fn with_sub(mut self, sub: SubReg) -> Self {
+        self.sub = sub;
+        self
     }
 
     /// This operand's flags and modifiers, on another value.
     #[inline]
-    pub fn reading(self, value: Self) -> Self {
-        let flags = self.flags - OperandFlags::KILLED;
-        Self { payload: value.payload, tag: value.tag, sub: value.sub, flags, ..self }
+    pub fn reading(mut self, value: Self) -> Self {
+        self.flags -= OperandFlags::KILLED;
+        Self { details: self.details & !OperandDetails::VALUE | value.plain().details, ..value }
     }
 
     /// `bits` bits of a register or an immediate, from bit `offset` up.
@@ -241,16 +302,18 @@ impl Operand {
     pub fn part(self, offset: u32, bits: u32) -> Self {
         match self.imm() {
             Some(value) => self.reading(sign_extend(value >> offset.min(63), bits).into()),
-            None => Self { sub: self.sub.then(SubReg::new(offset, bits)), ..self },
+            None => self.with_sub(self.sub.then(SubReg::new(offset, bits))),
         }
     }
 
     /// The low 32 bits of a wider value.
+    #[inline]
     pub fn low(self) -> Self {
         self.part(0, 32)
     }
 
     /// Bits 32 to 63.
+    #[inline]
     pub fn high(self) -> Self {
         self.part(32, 32)
     }

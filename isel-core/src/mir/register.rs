@@ -1,5 +1,6 @@
 //! Registers, and the target's numbers for their banks and classes.
 
+use bytemuck::{Pod, Zeroable};
 use cranelift_entity::packed_option::PackedOption;
 
 use super::{Inst, Type};
@@ -45,7 +46,8 @@ impl PhysReg {
 }
 
 /// A run of bits within a register, in multiples of 16.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Pod, Zeroable)]
+#[repr(C)]
 pub struct SubReg {
     offset: u8,
     size: u8,
@@ -102,11 +104,13 @@ pub struct RegInfo {
 
 impl RegInfo {
     /// The instruction that defines it.
+    #[inline]
     pub fn def(&self) -> Option<Inst> {
         self.def.expand()
     }
 
     /// How many operands read it, those of debug instructions aside.
+    #[inline]
     pub fn uses(&self) -> u32 {
         self.uses
     }

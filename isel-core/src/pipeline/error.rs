@@ -1,6 +1,7 @@
 //! Why a function could not be selected.
 
 use crate::mir::{Function, Inst};
+use crate::rules::LinkError;
 
 /// A function that could not be selected. It is left half done.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -28,6 +29,9 @@ pub enum SelectErrorKind {
     /// This rule and others keep undoing one another.
     #[error("rule `{0}` keeps rewriting what it or another rule has built")]
     Endless(String),
+    /// The rules for one of its opcodes do not link.
+    #[error("{0}")]
+    Link(Box<LinkError>),
     /// The function has not been legalized.
     #[error("it is not legalized; make the MIR with `llc -global-isel -stop-before=regbankselect`")]
     NotLegalized,

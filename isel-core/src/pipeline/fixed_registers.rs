@@ -69,24 +69,29 @@ impl Placer<'_> {
     #[inline]
     fn follow(&mut self, id: Inst) {
         let inst = self.function.inst(id);
-        let (opcode, results) = (inst.opcode, inst.results().len());
-        let slots =
-            self.subtarget.spelling(opcode, inst.form).map_or(&[][..], |spelling| &spelling.slots);
-        // Implicit operands come last.
-        let implicit = slots.iter().rev().take_while(|slot| {
-            !matches!(slot, Slot::Operand(_) | Slot::Field(..) | Slot::Literal(_))
-        });
-        for slot in implicit.clone() {
+        let spelling = self.subtarget.spelling(inst.opcode, inst.form);
+        // Implicit operands come last, and most are reads of state that is no value.
+        let slots = spelling.map_or(&[][..], |spelling| &spelling.slots);
+        let last =
+            slots.iter().rfind(|slot| !matches!(slot, Slot::Reads(_) | Slot::ImplicitTied(_)));
+        if let Some(Slot::Fixed(..) | Slot::Writes(_) | Slot::Clobbers(_)) = last {
+            self.follow_slots(id, slots);
+        } else if !self.held.is_empty() {
+            self.forget_overwritten(id);
+        }
+    }
+
+    fn follow_slots(&mut self, id: Inst, slots: &[Slot]) {
+        let results = self.function.inst(id).results().len();
+        for slot in slots {
             if let Slot::Fixed(index, reg) = *slot
                 && usize::from(index) >= results
             {
                 self.read(id, index.into(), reg);
             }
         }
-        if !self.held.is_empty() {
-            self.forget_overwritten(id);
-        }
-        for slot in implicit {
+        self.forget_overwritten(id);
+        for slot in slots {
             match *slot {
                 Slot::Fixed(index, reg) if usize::from(index) < results => {
                     self.write(id, index.into(), reg)
@@ -97,6 +102,8 @@ impl Placer<'_> {
                 _ => {}
             }
         }
+        // A value without further readers is not worth following.
+        self.held.retain(|held| held.1.reg().is_some_and(|reg| self.function.regs[reg].uses() > 0));
     }
 
     fn forget_overwritten(&mut self, id: Inst) {

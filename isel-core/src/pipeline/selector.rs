@@ -19,7 +19,9 @@ pub struct Selector {
 }
 
 impl Pipeline {
-    /// Links the rules into decision tables for one CPU.
+    /// Links the rules into decision tables for one CPU. The rules for an opcode are linked when
+    /// it is first met, so most [`LinkError`]s come from selection, and from
+    /// [`assert_ranking`](crate::testing::assert_ranking).
     pub fn link(&self, subtarget: Subtarget) -> Result<Selector, LinkError> {
         let mut rules = PrimaryMap::new();
         let mut link_step = |step: &Step<Vec<&'static crate::rules::RuleSet>>| match step {
@@ -28,7 +30,7 @@ impl Pipeline {
                 let all = sets.iter().flat_map(|set| set.rules);
                 let enabled =
                     all.filter(|rule| !self.disabled.iter().any(|name| rule.is_named(name)));
-                Table::link(&subtarget, enabled.map(|rule| (rules.push(rule), rule)))
+                Table::link_on_demand(&subtarget, enabled.map(|rule| (rules.push(rule), rule)))
                     .map(Step::Rules)
             }
         };

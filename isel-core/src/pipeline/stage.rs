@@ -72,20 +72,21 @@ pub fn run_rules(
 ) -> Result<(), SelectError> {
     let subtarget = emit.subtarget();
     let first_new = emit.function().inst_ids();
+    let is_traced = tracing::enabled!(tracing::Level::DEBUG);
     let direction = if stage == Stage::Select { Direction::Backward } else { Direction::Forward };
     let visit = |emit: &mut Emitter| {
         if let Some(watcher) = &mut watcher {
             watcher.before(stage, table, emit);
         }
         let rule = table.apply(emit);
-        match (rule, stage, emit.root()) {
-            (Some(rule), ..) => tracing::debug!(rule = rule.name, at = %rule.location),
-            (None, Stage::Select, root) if is_generic(emit, root) => {
+        match (rule, stage) {
+            (Some(rule), _) if is_traced => trace(rule),
+            (None, Stage::Select) if is_generic(emit, emit.root()) => {
                 return Err(no_rule(table, emit));
             }
-            (None, Stage::Select, root) => subtarget.target.repair(emit, root.id),
-            (None, Stage::Peephole, root) if root.id.as_u32() as usize >= first_new => {
-                subtarget.target.repair(emit, root.id);
+            (None, Stage::Select) => subtarget.target.repair(emit, emit.root().id),
+            (None, Stage::Peephole) if emit.root().id.as_u32() as usize >= first_new => {
+                subtarget.target.repair(emit, emit.root().id);
             }
             _ => {}
         }
@@ -94,11 +95,19 @@ pub fn run_rules(
         }
         Ok(())
     };
-    emit.walk(direction, visit, |emit, endless| {
+    let outcome = emit.walk(direction, visit, |emit, endless| {
         let rule = emit.root().rule.expand().and_then(|id| table.rule(id));
         let kind = SelectErrorKind::Endless(rule.map_or("", |rule| rule.name).into());
         SelectError::new(emit.function(), Some(endless.0), kind)
-    })
+    });
+    let unlinked =
+        |error| SelectError::new(emit.function(), None, SelectErrorKind::Link(Box::new(error)));
+    table.fault().map_err(unlinked).and(outcome)
+}
+
+#[cold]
+fn trace(rule: &Rule) {
+    tracing::debug!(rule = rule.name, at = %rule.location);
 }
 
 #[inline]

@@ -1,6 +1,7 @@
 //! What ComplexPatterns and guards can see: the function from the root's place, read-only.
 
 use crate::analysis::{ControlFlow, KnownBits, KnownBitsCache, ModeSwitches};
+use crate::generic::ERASED;
 use crate::isa::attributes::{
     calls, convergent, debug_info, effects, generic, loads, moves_immediate, reads_mode, strict,
     writes_mode,
@@ -25,6 +26,10 @@ pub struct Context<'a> {
     pub(super) block: Block,
     /// The instructions of the block before the root.
     pub(super) before: Vec<Inst>,
+    /// Those behind the root, the nearest last.
+    pub(super) after: Vec<Inst>,
+    /// What keeps an instruction from simply moving: also the mode, where that is switched.
+    anchors: Properties,
     mode: FloatMode,
     pub(super) mode_switches: ModeSwitches,
     known_bits: KnownBitsCache,
@@ -46,6 +51,8 @@ impl<'a> Context<'a> {
             root,
             block,
             before: Vec::new(),
+            after: Vec::new(),
+            anchors: if mode_switches.any() { ANCHORS.and(reads_mode) } else { ANCHORS },
             mode,
             mode_switches,
             known_bits: Default::default(),
@@ -128,7 +135,7 @@ impl<'a> Context<'a> {
     /// instructions are left out, so that they cannot change what a bounded search finds.
     pub fn preceding(&self) -> impl Iterator<Item = InstRef<'_>> {
         let insts = self.before.iter().rev().map(|&inst| self.function.inst(inst));
-        insts.filter(|inst| !self.subtarget.is(inst.opcode, debug_info))
+        insts.filter(|inst| inst.opcode != ERASED && !self.subtarget.is(inst.opcode, debug_info))
     }
 
     /// The type of a value.
@@ -141,9 +148,13 @@ impl<'a> Context<'a> {
     #[inline]
     pub fn bits(&self, value: Operand) -> u32 {
         match self.ty(value).bits() {
-            0 => self.subtarget.register_bits(self.function, value),
+            0 => self.untyped_bits(value),
             bits => bits,
         }
+    }
+
+    fn untyped_bits(&self, value: Operand) -> u32 {
+        self.subtarget.register_bits(self.function, value)
     }
 
     /// The bank of a register.
@@ -189,11 +200,18 @@ impl<'a> Context<'a> {
         if value.modifiers != Modifiers::NONE {
             return None;
         }
-        let Some(def) = self.function.def_of(value) else { return value.imm() };
-        if !self.subtarget.is(def.opcode, moves_immediate) || !super::probe::is_plain(def) {
-            return None;
+        match self.function.def_of(value) {
+            Some(def) if self.subtarget.is(def.opcode, moves_immediate) => {
+                self.moved_constant(def.id, value)
+            }
+            Some(_) => None,
+            None => value.imm(),
         }
-        let whole = def.source(0).imm()?;
+    }
+
+    fn moved_constant(&self, def: Inst, value: Operand) -> Option<i64> {
+        let def = self.function.inst(def);
+        let whole = def.source(0).imm().filter(|_| super::probe::is_plain(def))?;
         Some(sign_extend(whole >> value.sub.offset().min(63), self.bits(value)))
     }
 
@@ -215,10 +233,9 @@ impl<'a> Context<'a> {
     /// facts about a value.
     #[inline]
     pub fn def(&self, value: Operand) -> Option<InstRef<'_>> {
-        if !value.sub.is_whole() || value.modifiers != Modifiers::NONE {
-            return None;
-        }
-        self.function.def_of(value).filter(|&def| self.can_move_to_root(def))
+        let def = self.function.inst(self.function.regs[value.unmodified_reg()?].def()?);
+        let is_near = def.block == self.block && !self.subtarget.is(def.opcode, self.anchors);
+        (is_near || self.can_move_to_root(def.id)).then_some(def)
     }
 
     /// The sources of [`Self::def`], if that is an `opcode` with `N` of them.
@@ -228,13 +245,14 @@ impl<'a> Context<'a> {
         value: Operand,
         opcode: Opcode,
     ) -> Option<[Operand; N]> {
-        self.def(value).filter(|def| def.opcode == opcode)?.sources().try_into().ok()
+        self.function.def_of(value).filter(|def| def.opcode == opcode)?;
+        self.def(value)?.sources().try_into().ok()
     }
 
     /// Lanes leave a cycle in different rounds, while a shared register keeps only the last
     /// round's value. So nothing that a cycle reads can be read after it instead.
-    #[inline]
-    fn can_move_to_root(&self, def: InstRef) -> bool {
+    fn can_move_to_root(&self, def: Inst) -> bool {
+        let def = self.function.inst(def);
         let is_same_mode = self.is_in_entry_mode(def.id) && self.is_in_entry_mode(self.root);
         if self
             .subtarget
@@ -257,10 +275,10 @@ impl<'a> Context<'a> {
             def.memory().is_some_and(|memory| memory.flags.contains(AccessFlags::INVARIANT));
         let sees_writes = is(def.opcode, convergent) || is(def.opcode, loads) && !is_invariant;
         let barriers = if sees_writes { effects } else { writes_mode.and(calls) };
-        let between = self.preceding().filter(|inst| inst.opcode != crate::generic::ERASED);
+
         let stop = |inst: &InstRef| {
             inst.id == def.id || is(inst.opcode, barriers) || sees_writes && is_ordered(*inst)
         };
-        between.take(REACH).find(stop).is_some_and(|inst| inst.id == def.id)
+        self.preceding().take(REACH).find(stop).is_some_and(|inst| inst.id == def.id)
     }
 }

@@ -11,7 +11,7 @@ use crate::generic::{
 };
 use crate::isa::Opcode;
 use crate::isa::attributes::{debug_info, generic, opaque};
-use crate::mir::{InstRef, Operand, OperandFlags, OperandKind, Progress, RegClass, SubReg};
+use crate::mir::{Inst, InstRef, Operand, OperandFlags, OperandKind, Progress, RegClass, SubReg};
 
 /// Earlier instructions are already resolved, so real chains are far shorter.
 const MAX_STEPS: usize = 8;
@@ -49,34 +49,39 @@ impl Context<'_> {
     /// The earliest register that holds `value` and that `reader` can read in its place.
     #[inline]
     pub(super) fn resolve(&self, value: Operand, reader: Reader) -> Operand {
-        match self.earlier(value) {
-            Some(earlier) => self.resolve_from(value, earlier, reader),
-            None => value,
-        }
+        if self.may_have_earlier(value) { self.resolve_chain(value, reader) } else { value }
     }
 
-    fn resolve_from(&self, value: Operand, first: Operand, reader: Reader) -> Operand {
+    fn resolve_chain(&self, value: Operand, reader: Reader) -> Operand {
         if value.flags.intersects(OperandFlags::DEF | OperandFlags::IMPLICIT | OperandFlags::UNDEF)
         {
             return value;
         }
         let bank = self.bank(value);
-        let other_banks = match self.subtarget.bank_def(bank) {
-            Some(def) if matches!(reader, Reader::Generic | Reader::Move) => def.also_reads,
-            _ => &[],
+        let is_readable = |from| {
+            from == bank
+                || matches!(reader, Reader::Generic | Reader::Move)
+                    && self
+                        .subtarget
+                        .bank_def(bank)
+                        .is_some_and(|def| def.also_reads.contains(&from))
         };
-        let chain = std::iter::successors(Some(first), |&earlier| self.earlier(earlier));
-        chain
-            .take(MAX_STEPS)
-            .take_while(|&earlier| {
-                let from = self.bank(earlier);
-                earlier.reg().is_some() && (from == bank || other_banks.contains(&from))
-            })
-            .filter(|&earlier| self.can_stand_for(earlier, value, reader))
-            .last()
-            .map_or(value, |earlier| value.reading(earlier))
+        let (mut best, mut latest) = (value, value);
+        for _ in 0..MAX_STEPS {
+            match self.earlier(latest) {
+                Some(earlier) if earlier.reg().is_some() && is_readable(self.bank(earlier)) => {
+                    latest = earlier
+                }
+                _ => break,
+            }
+            if self.can_stand_for(latest, value, reader) {
+                best = value.reading(latest);
+            }
+        }
+        best
     }
 
+    #[inline]
     fn can_stand_for(&self, earlier: Operand, value: Operand, reader: Reader) -> bool {
         let size = |operand| self.subtarget.register_bits(self.function, operand);
         let class = |operand: Operand| operand.reg().map(|reg| self.function.regs[reg].class);
@@ -98,25 +103,48 @@ impl Context<'_> {
     /// The same bits, one copy or merge earlier, if the root can read them there.
     #[inline]
     pub fn earlier(&self, value: Operand) -> Option<Operand> {
+        if self.may_have_earlier(value) { self.step_back(value) } else { None }
+    }
+
+    #[inline]
+    pub(super) fn may_have_earlier(&self, value: Operand) -> bool {
+        self.function.def_of(value).is_some_and(|def| match def.opcode {
+            COPY => def.source(0).reg().is_some(),
+            G_BITCAST | G_INTTOPTR | G_PTRTOINT | G_UNMERGE_VALUES => true,
+            G_MERGE_VALUES | G_BUILD_VECTOR | G_CONCAT_VECTORS | REG_SEQUENCE => {
+                !value.sub.is_whole()
+            }
+            _ => false,
+        })
+    }
+
+    #[inline]
+    fn step_back(&self, value: Operand) -> Option<Operand> {
         let def = self.function.def_of(value)?;
-        let is_part = !value.sub.is_whole();
         let earlier = match (def.opcode, def.sources()) {
             (COPY | G_BITCAST | G_INTTOPTR | G_PTRTOINT, &[source]) => {
-                Some(Operand::from(source.reg()?).with_sub(source.sub.then(value.sub)))
+                Operand::from(source.reg()?).with_sub(source.sub.then(value.sub))
             }
+            _ => self.earlier_part(def.id, value)?,
+        };
+        (!self.flow.cycles.is_left(def.block, self.block)).then_some(earlier)
+    }
+
+    fn earlier_part(&self, def: Inst, value: Operand) -> Option<Operand> {
+        let def = self.function.inst(def);
+        match (def.opcode, def.sources()) {
             (G_UNMERGE_VALUES, &[whole]) => self.unmerged_part(def, whole, value),
-            (G_MERGE_VALUES | G_BUILD_VECTOR | G_CONCAT_VECTORS, parts) if is_part => {
+            (G_MERGE_VALUES | G_BUILD_VECTOR | G_CONCAT_VECTORS, parts) => {
                 let bits = self.bits(*parts.first()?).max(1);
                 let index = value.sub.offset() / bits;
                 part_within(*parts.get(index as usize)?, index * bits, bits, value.sub)
             }
-            (REG_SEQUENCE, parts) if is_part => parts.chunks_exact(2).find_map(|pair| {
+            (REG_SEQUENCE, parts) => parts.chunks_exact(2).find_map(|pair| {
                 let OperandKind::SubReg(place) = pair[1].kind() else { return None };
                 part_within(pair[0], place.offset(), place.bits(), value.sub)
             }),
             _ => None,
-        };
-        earlier.filter(|_| !self.flow.cycles.is_left(def.block, self.block))
+        }
     }
 
     fn unmerged_part(&self, def: InstRef, whole: Operand, value: Operand) -> Option<Operand> {

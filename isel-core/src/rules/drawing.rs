@@ -5,7 +5,7 @@ use petgraph::dot::Dot;
 use petgraph::graph::{DiGraph, NodeIndex};
 
 use super::Table;
-use super::table::{Node, NodeId};
+use super::tree::{Node, NodeId};
 use crate::isa::{Opcode, Subtarget};
 
 impl Table {
@@ -15,25 +15,26 @@ impl Table {
         let mut graph = DiGraph::<String, String>::new();
         let start = graph.add_node(subtarget.def(opcode).name.into());
         let mut drawn = HashMap::<NodeId, NodeIndex>::new();
-        let mut edges = vec![(start, String::new(), self.roots[opcode.index()])];
+        let Some(tree) = self.tree(subtarget, opcode) else { return Dot::new(&graph).to_string() };
+        let mut edges = vec![(start, String::new(), tree.start)];
         while let Some((from, answer, id)) = edges.pop() {
             if let Some(&node) = drawn.get(&id) {
                 graph.add_edge(from, node, answer);
                 continue;
             }
-            let node = match self.nodes[id] {
+            let node = match tree.nodes[id] {
                 Node::Fail => continue,
                 Node::Switch { path, key, ref cases, otherwise } => {
                     let node = graph.add_node(key.question(path));
                     edges.push((node, "else".into(), otherwise));
-                    for &(answer, next) in &self.cases[cases.start as usize..cases.end as usize] {
+                    for &(answer, next) in &tree.cases[cases.start as usize..cases.end as usize] {
                         edges.push((node, key.answer(answer, subtarget), next));
                     }
                     node
                 }
                 Node::Try { variant, otherwise } => {
                     let node = graph
-                        .add_node(format!("rule {}", self.variants[variant as usize].rule.name));
+                        .add_node(format!("rule {}", tree.variants[variant as usize].rule.name));
                     edges.push((node, "fails".into(), otherwise));
                     node
                 }

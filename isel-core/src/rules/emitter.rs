@@ -31,6 +31,8 @@ pub struct Emitter<'a> {
     /// The registers from here on were made for the present root.
     pub(super) first_temporary: usize,
     pub(super) doomed: Vec<Inst>,
+    /// Whether the block that is being walked started with a phi.
+    pub(super) has_phis: bool,
 }
 
 impl<'a> Deref for Emitter<'a> {
@@ -51,7 +53,14 @@ impl<'a> Emitter<'a> {
     ) -> Self {
         let cx = Context::new(function, subtarget, flow);
         let template = InstHeader::new(COPY, cx.block);
-        Self { cx, built: Vec::new(), template, first_temporary: 0, doomed: Vec::new() }
+        Self {
+            cx,
+            built: Vec::new(),
+            template,
+            first_temporary: 0,
+            doomed: Vec::new(),
+            has_phis: false,
+        }
     }
 
     /// The read-only view.
@@ -100,47 +109,71 @@ impl<'a> Emitter<'a> {
     }
 
     #[doc(hidden)]
+    #[inline(never)]
     pub fn build_named(
         &mut self,
         emission: Emission,
         given: &[Operand],
         named: &[(usize, Operand)],
     ) -> Operand {
-        let (subtarget, opcode) = (self.subtarget(), emission.opcode);
-        let def = subtarget.def(opcode);
+        let def = self.subtarget().def(emission.opcode);
+        let is_complete = given.len() >= def.sources.len() && named.is_empty();
+        if is_complete && given.iter().all(is_whole_register) {
+            return self.build_from(&emission, def, given);
+        }
         let mut sources = SmallVec::<[Operand; 8]>::from_slice(given);
-        let left_out = def.sources.iter().skip(given.len()).filter(|source| !source.ty.repeated);
-        sources.extend(left_out.map(|source| source.default.map_or(Operand::NONE, Operand::from)));
+        for source in def.sources.iter().skip(given.len()).filter(|source| !source.ty.repeated) {
+            sources.push(source.default.map_or(Operand::NONE, Operand::from));
+        }
+        let sources = &mut sources[..];
         for &(index, value) in named {
             sources[index] = value;
         }
-        let mut uniform = !subtarget.is(opcode, source_of_divergence);
         for index in 0..sources.len() {
-            let source = sources[index];
-            if source.reg().is_none() || !source.sub.is_whole() {
-                sources[index] = self.prepare_source(&emission, def, &sources, index);
+            if !is_whole_register(&sources[index]) {
+                sources[index] = self.prepare_source(&emission, def, sources, index);
             }
-            sources[index].flags -= OperandFlags::KILLED;
-            uniform &= self.is_uniform(source);
         }
-        uniform |= subtarget.is(opcode, always_uniform);
+        self.build_from(&emission, def, sources)
+    }
 
-        let mut results = SmallVec::<[Operand; 2]>::new();
-        for index in 0..self.result_count(&emission, def, &sources) {
-            let (ty, bank) = self.result_shape(&emission, def, &sources, index);
-            let reg = self.cx.function.add_reg(ty, bank);
-            self.cx.function.regs[reg].uniform =
-                uniform || subtarget.storage(bank) == Storage::Shared;
-            let is_early = def.result_type(index).is_some_and(|ty| ty.early_clobber);
-            let flags = if is_early { OperandFlags::EARLY_CLOBBER } else { OperandFlags::empty() };
-            results.push(Operand::from(reg).flagged(flags));
+    fn build_from(&mut self, emission: &Emission, def: &OpcodeDef, sources: &[Operand]) -> Operand {
+        let is = |properties| self.subtarget().is(emission.opcode, properties);
+        let uniform = is(always_uniform)
+            || !is(source_of_divergence) && sources.iter().all(|&it| self.is_uniform(it));
+        let (header, count) =
+            (self.header_for(emission), self.result_count(emission, def, sources));
+        if count == 1 {
+            let result = self.new_result(emission, def, sources, 0, uniform);
+            self.insert(header, &[result], sources);
+            return result.plain();
         }
-        let first = results.first().map_or(Operand::NONE, |first| first.plain());
-        if let Some(first) = results.first_mut() {
-            first.modifiers = emission.modifiers;
-        }
-        self.insert(self.header_for(&emission), &results, &sources);
-        first
+        let results: SmallVec<[_; 4]> = (0..count)
+            .map(|index| self.new_result(emission, def, sources, index, uniform))
+            .collect();
+        self.insert(header, &results, sources);
+        results.first().map_or(Operand::NONE, |first| first.plain())
+    }
+
+    #[inline(always)]
+    fn new_result(
+        &mut self,
+        emission: &Emission,
+        def: &OpcodeDef,
+        sources: &[Operand],
+        index: usize,
+        uniform: bool,
+    ) -> Operand {
+        let (ty, bank) = self.result_shape(emission, def, sources, index);
+        let uniform = uniform || self.subtarget().storage(bank) == Storage::Shared;
+        let reg = self.cx.function.add_reg(ty, bank);
+        self.cx.function.regs[reg].uniform = uniform;
+        let mut result = Operand::from(reg).with(emission.modifiers.when(index == 0));
+        result.flags.set(
+            OperandFlags::EARLY_CLOBBER,
+            def.result_type(index).is_some_and(|ty| ty.early_clobber),
+        );
+        result
     }
 
     /// Builds an instruction exactly as given.
@@ -190,7 +223,9 @@ impl<'a> Emitter<'a> {
             def.source_type(index).filter(|ty| is_move || ty.class == OperandClass::Value);
         let Some(declared) = declared else { return source };
         let part_bits = source.sub.bits();
-        if let (Some(_), Some(reader)) = (source.reg(), self.reader(opcode)) {
+        if source.reg().is_some()
+            && let Some(reader) = self.reader(opcode)
+        {
             source = self.resolve(source, reader);
             source = self.constant(source).map_or(source, Operand::from);
         }
@@ -205,7 +240,7 @@ impl<'a> Emitter<'a> {
         };
         let is_local = is_move || ty.bits() == 1;
         let bank =
-            if is_local { self.result_shape(emission, def, sources, 0).1 } else { CONSTANT_BANK };
+            if is_local { self.first_shape(emission, def, sources).1 } else { CONSTANT_BANK };
         self.constant_in(ty, bank, value)
     }
 
@@ -221,7 +256,7 @@ impl<'a> Emitter<'a> {
         match self.type_of_variable(def, sources, declared) {
             Some(ty) => ty,
             None if declared.bits != 0 => Type::scalar(declared.bits.into()),
-            None if like_result => self.result_shape(emission, def, sources, 0).0,
+            None if like_result => self.first_shape(emission, def, sources).0,
             None => Type::scalar(32),
         }
     }
@@ -244,15 +279,24 @@ impl<'a> Emitter<'a> {
     fn result_count(&self, emission: &Emission, def: &OpcodeDef, sources: &[Operand]) -> usize {
         match sources {
             &[whole] if emission.opcode == G_UNMERGE_VALUES => {
-                (self.bits(whole) / self.result_shape(emission, def, sources, 0).0.bits().max(1))
+                (self.bits(whole) / self.first_shape(emission, def, sources).0.bits().max(1))
                     as usize
             }
             _ => def.results.len(),
         }
     }
 
+    fn first_shape(
+        &self,
+        emission: &Emission,
+        def: &OpcodeDef,
+        sources: &[Operand],
+    ) -> (Type, Bank) {
+        self.result_shape(emission, def, sources, 0)
+    }
+
     /// What the rule says, or else the declaration, or else the root.
-    #[inline]
+    #[inline(always)]
     fn result_shape(
         &self,
         emission: &Emission,
@@ -262,21 +306,36 @@ impl<'a> Emitter<'a> {
     ) -> (Type, Bank) {
         let Some(declared) = def.result_type(index) else { return (Type::NONE, CONSTANT_BANK) };
         let at = if declared.repeated { 0 } else { index.min(1) };
-        let of_root = || self.root().result(at);
         let ty = match emission.types[at] {
             Type::NONE if declared.bits != 0 => Type::scalar(declared.bits.into()),
-            Type::NONE => self.type_of_variable(def, sources, declared).unwrap_or_else(|| {
-                Some(self.ty(of_root()))
-                    .filter(|&ty| ty != Type::NONE)
-                    .unwrap_or(Type::scalar(self.bits(of_root())))
-            }),
+            Type::NONE => self.inferred_type(def, sources, declared, at),
             ty => ty,
         };
         let bank = match (emission.banks[at], def.result_bank(index)) {
-            (Bank::NONE, Bank::NONE) => self.bank(of_root()),
+            (Bank::NONE, Bank::NONE) => self.bank(self.root().result(at)),
             (Bank::NONE, bank) | (bank, _) => bank,
         };
         (ty, bank)
+    }
+
+    /// The type of a source with the same variable, or else of the root's result at `index`.
+    fn inferred_type(
+        &self,
+        def: &OpcodeDef,
+        sources: &[Operand],
+        declared: &OperandType,
+        index: usize,
+    ) -> Type {
+        self.type_of_variable(def, sources, declared)
+            .unwrap_or_else(|| self.sized_type(self.root().result(index)))
+    }
+
+    /// The type of a value or, if it has none, a scalar of its size.
+    fn sized_type(&self, value: Operand) -> Type {
+        match self.ty(value) {
+            Type::NONE => Type::scalar(self.bits(value)),
+            ty => ty,
+        }
     }
 
     /// A register that holds a constant.
@@ -287,8 +346,7 @@ impl<'a> Emitter<'a> {
 
     /// `value` in another bank, with its modifiers.
     pub fn copy_to(&mut self, bank: Bank, value: Operand) -> Operand {
-        let ty = Some(self.ty(value)).filter(|&ty| ty != Type::NONE);
-        let emission = Emission::of(COPY).result(ty.unwrap_or(Type::scalar(self.bits(value))));
+        let emission = Emission::of(COPY).result(self.sized_type(value));
         value.reading(self.build(emission.result(bank), &[value.plain()]))
     }
 
@@ -342,24 +400,25 @@ impl<'a> Emitter<'a> {
         values.with_values(|values| self.replace_root_with(values));
     }
 
+    #[inline(never)]
     fn replace_root_with(&mut self, values: &[Operand]) {
         match (self.root().results(), values) {
             (&[result], &[value]) => self.define(result, value),
-            (results, _) => {
-                let results = SmallVec::<[Operand; 4]>::from_slice(results);
-                let values: SmallVec<[Operand; 4]> = match values {
-                    &[first] => self.function().def_of(first).map_or(values, |def| def.results()),
-                    _ => values,
-                }
-                .iter()
-                .map(|value| value.plain())
-                .collect();
-                for (&result, &value) in results.iter().zip(&values) {
-                    self.define(result, value);
-                }
-            }
+            (&[], _) => {}
+            _ => self.define_all(values),
         }
         self.erase(self.cx.root);
+    }
+
+    fn define_all(&mut self, values: &[Operand]) {
+        let results = SmallVec::<[Operand; 4]>::from_slice(self.root().results());
+        let values = SmallVec::<[Operand; 4]>::from_slice(match values {
+            &[first] => self.function().def_of(first).map_or(values, |def| def.results()),
+            _ => values,
+        });
+        for (&result, value) in results.iter().zip(values) {
+            self.define(result, value.plain());
+        }
     }
 
     /// Lets the instruction that computes `value` write `result` where it can, and copies otherwise.
@@ -401,4 +460,9 @@ impl<'a> Emitter<'a> {
         (fits && self.bank(result) == self.bank(value))
             .then_some((def.id, def.result_index(value)?))
     }
+}
+
+#[inline]
+fn is_whole_register(source: &Operand) -> bool {
+    source.reg().is_some() && source.sub.is_whole()
 }

@@ -5,7 +5,7 @@
 //! | `rule`, `pattern` | A rule as constant data |
 //! | `variant` | The normal form: a list of tests for each order of commutative operands |
 //! | `ranking` | Which rule is tried first |
-//! | `table` | The decision table for one CPU, and its matcher |
+//! | `table`, `tree` | The decision table for one CPU, and its part for one opcode |
 //! | `reference`, `wording`, `drawing` | The plain matcher, its explanations, and pictures of the table |
 //! | `context` | What matchers and guards can see |
 //! | `emitter` | What right sides build with |
@@ -23,6 +23,7 @@ mod ranking;
 mod reference;
 mod rule;
 mod table;
+mod tree;
 mod variant;
 mod walk;
 mod wording;

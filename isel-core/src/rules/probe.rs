@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::Context;
-use crate::isa::{Form, Opcode};
+use crate::isa::Form;
 use crate::mir::{InstRef, Modifiers, Operand, sign_extend};
 
 /// The way from the root to an operand: a source of the root, then a source of its definition,
@@ -51,9 +51,11 @@ pub enum Key {
     Type,
     MemoryBits,
     Immediate,
-    /// Which result of which opcode it is, if the root may take that instruction's place.
+    /// The opcode that defines it.
     Producer,
     SourceCount,
+    /// Which result of its definition it is, if the root may take that instruction's place.
+    FoldableResult,
     SingleUse,
     Uniform,
     IsConstant,
@@ -64,10 +66,6 @@ pub enum Key {
 /// The answer where the question does not apply.
 pub const NO_ANSWER: i64 = i64::MIN;
 
-pub fn producer(opcode: Opcode, result: usize) -> i64 {
-    (opcode.index() | result << 16) as i64
-}
-
 /// Whether a pattern says all that the instruction does.
 #[inline]
 pub fn is_plain(inst: InstRef) -> bool {
@@ -76,25 +74,25 @@ pub fn is_plain(inst: InstRef) -> bool {
 }
 
 impl Context<'_> {
+    pub(super) fn operand_at(&self, path: Path) -> Operand {
+        self.operand_below(self.root(), path)
+    }
+
     #[inline]
-    pub(super) fn operand_at(&self, Path(mut steps): Path) -> Operand {
-        let mut inst = self.root();
+    pub(super) fn operand_below(&self, root: InstRef, Path(mut steps): Path) -> Operand {
         if steps == 0 {
-            return inst.result(0);
+            return root.result(0);
         }
-        loop {
-            let operand = inst.source((steps & 15) as usize - 1);
+        let mut operand = root.source((steps & 15) as usize - 1);
+        while steps > 15 {
             steps >>= 4;
-            if steps == 0 {
-                return operand;
-            }
             let Some(def) = self.function().def_of(operand) else { return Operand::NONE };
-            inst = def;
+            operand = def.source((steps & 15) as usize - 1);
         }
+        operand
     }
 
     /// The root, or the definition of the operand at `path`.
-    #[inline]
     pub(super) fn inst_at(&self, path: Path) -> Option<InstRef<'_>> {
         if path == Path::ROOT {
             Some(self.root())
@@ -103,23 +101,24 @@ impl Context<'_> {
         }
     }
 
-    #[inline]
     pub(super) fn probe(&self, path: Path, key: Key) -> i64 {
-        let value = self.operand_at(path);
-        let inst = || self.inst_at(path);
-        let answer = match key {
+        self.answer(path, self.operand_at(path), &key)
+    }
+
+    /// `value` is the operand at `path`.
+    #[inline(always)]
+    pub(super) fn answer(&self, path: Path, value: Operand, key: &Key) -> i64 {
+        let answer = match *key {
             Key::Bank => Some(self.bank(value).0.into()),
             Key::Type => Some(self.ty(value).key().into()),
             Key::Bits => Some(self.bits(value).into()),
             Key::MemoryBits => {
-                inst().and_then(InstRef::memory).map(|memory| memory.ty.bits().into())
+                self.inst_at(path).and_then(InstRef::memory).map(|memory| memory.ty.bits().into())
             }
             Key::Immediate => value.imm(),
-            Key::Producer => self
-                .def(value)
-                .filter(|&def| is_plain(def))
-                .and_then(|def| Some(producer(def.opcode, def.result_index(value)?))),
-            Key::SourceCount => inst().map(|inst| inst.sources().len() as i64),
+            Key::Producer => self.function().def_of(value).map(|def| def.opcode.index() as i64),
+            Key::FoldableResult => self.foldable_result(value),
+            Key::SourceCount => self.inst_at(path).map(|inst| inst.sources().len() as i64),
             Key::SingleUse => Some(self.has_one_use(value).into()),
             Key::Uniform => Some(self.is_uniform(value).into()),
             Key::IsConstant => Some(self.constant(value).is_some().into()),
@@ -132,5 +131,10 @@ impl Context<'_> {
             Key::SameAs(other) => Some(self.is_same(value, self.operand_at(other)).into()),
         };
         answer.unwrap_or(NO_ANSWER)
+    }
+
+    #[inline(never)]
+    fn foldable_result(&self, value: Operand) -> Option<i64> {
+        Some(self.def(value).filter(|&def| is_plain(def))?.result_index(value)? as i64)
     }
 }

@@ -91,9 +91,9 @@ impl<'a> Rewrite<'_, 'a> {
         self.emitter
     }
 
-    #[inline]
+    #[inline(never)]
     pub fn operand(&self, slot: usize) -> Operand {
-        self.emitter.operand_at(self.variant.captures[slot])
+        self.emitter.operand_below(self.emitter.root(), self.variant.captures[slot])
     }
 
     pub fn constant(&self, slot: usize) -> i64 {

@@ -1,21 +1,13 @@
-//! The decision table: rules linked for one CPU.
+//! The decision table: the rules of a stage, linked for one CPU.
 //!
-//! Each node asks one question and jumps on the answer, or runs one rule's code. Every node also
-//! says where to go on if that fails, so matching needs no stack and no memory.
-//!
-//! A switch takes over the leading rules that ask its question. Near the root, where nearly every
-//! rule asks, it takes all rules, and copies those that do not ask into each case. Deeper down
-//! that could multiply the table, so the rules after the run become the switch's way out. Either
-//! way each rule is reached exactly if its tests hold, and in the order of the ranking.
+//! The table jumps on the root's opcode to a flat [`Tree`]. Linking all trees takes longer than
+//! selecting a small file, so a selector links each when it first meets its opcode.
 
-use std::ops::Range;
+use std::sync::OnceLock;
 
-use cranelift_entity::{PrimaryMap, entity_impl};
-
-use super::probe::{Key, Path, is_plain};
-use super::ranking::rank;
-use super::variant::Variant;
-use super::{Emitter, Location, ReferenceMatcher, Rewrite, Rule};
+use super::probe::is_plain;
+use super::tree::Tree;
+use super::{Emitter, Location, ReferenceMatcher, Rule};
 use crate::isa::{Opcode, Subtarget};
 use crate::mir::RuleId;
 
@@ -34,35 +26,18 @@ pub enum LinkError {
     Circular { rule: &'static str, location: Location },
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct NodeId(u32);
-entity_impl!(NodeId, "node");
-
-const FAIL: NodeId = NodeId(0);
-
-#[derive(Clone, Debug)]
-pub(super) enum Node {
-    Fail,
-    Switch { path: Path, key: Key, cases: Range<u32>, otherwise: NodeId },
-    Try { variant: u32, otherwise: NodeId },
-}
-
 /// The rules of one stage, linked for one CPU.
 pub struct Table {
-    pub(super) roots: Vec<NodeId>,
-    pub(super) nodes: PrimaryMap<NodeId, Node>,
-    pub(super) cases: Vec<(i64, NodeId)>,
-    /// By root opcode, and then in the order of trying.
-    pub(super) variants: Vec<Variant>,
-    /// All that were offered, those that the CPU lacks included.
-    rules: Vec<(RuleId, &'static Rule)>,
+    /// By opcode.
+    roots: Vec<Option<Box<Root>>>,
+    fault: OnceLock<LinkError>,
 }
 
-/// A variant, and as a bit mask those of its tests that the way here has not settled.
-#[derive(Clone, Copy)]
-struct Candidate {
-    variant: u32,
-    open: u64,
+/// The rules that have one opcode at their root, those that the CPU lacks included.
+#[derive(Default)]
+struct Root {
+    rules: Vec<(RuleId, &'static Rule)>,
+    tree: OnceLock<Option<Tree>>,
 }
 
 impl Table {
@@ -71,85 +46,44 @@ impl Table {
         subtarget: &Subtarget,
         rules: impl IntoIterator<Item = (RuleId, &'static Rule)>,
     ) -> Result<Self, LinkError> {
-        let rules: Vec<_> = rules.into_iter().collect();
-        let mut by_opcode = vec![Vec::new(); subtarget.opcodes().len()];
-        for &(id, rule) in rules.iter().filter(|(_, rule)| rule.unmet(subtarget).is_none()) {
-            for variant in Variant::all(rule, id, subtarget)? {
-                if variant.tests.len() >= u64::BITS as usize {
-                    return Err(LinkError::TooLarge { rule: rule.name, location: rule.location });
-                }
-                by_opcode[variant.opcode.index()].push(variant);
-            }
-        }
-        let nodes = std::iter::once(Node::Fail).collect();
-        let mut table =
-            Self { roots: Vec::new(), nodes, cases: Vec::new(), variants: Vec::new(), rules };
-        for variants in by_opcode {
-            let first = table.variants.len();
-            table.variants.extend(rank(variants)?);
-            let candidates: Vec<_> = (first..table.variants.len())
-                .map(|index| Candidate {
-                    variant: index as u32,
-                    open: (1 << table.variants[index].tests.len()) - 1,
-                })
-                .collect();
-            let root = table.build(&candidates, FAIL);
-            table.roots.push(root);
-        }
-        Ok(table)
+        let table = Self::link_on_demand(subtarget, rules)?;
+        subtarget.opcodes().for_each(|opcode| _ = table.tree(subtarget, opcode));
+        table.fault().map(|()| table)
     }
 
-    /// The node that tries `candidates` in order, and then goes to `otherwise`.
-    fn build(&mut self, candidates: &[Candidate], otherwise: NodeId) -> NodeId {
-        let [first, rest @ ..] = candidates else { return otherwise };
-        let variant = &self.variants[first.variant as usize];
-        let Some(test) = variant.tests.get(first.open.trailing_zeros() as usize) else {
-            let can_fail = !variant.rule.conditions.is_empty();
-            let otherwise = if can_fail { self.build(rest, otherwise) } else { FAIL };
-            return self.nodes.push(Node::Try { variant: first.variant, otherwise });
-        };
-        let (path, key) = (test.path, test.key);
-        let asked: Vec<_> = candidates.iter().map(|&one| self.settle(one, path, key)).collect();
-        let takes_all = path == Path::ROOT || (path.depth() == 1 && key == Key::Producer);
-        let run = asked.iter().take_while(|(answer, _)| takes_all || answer.is_some()).count();
-        let (asked, after_run) = (&asked[..run], self.build(&candidates[run..], otherwise));
+    /// The same, but an opcode's rules are linked when they are first tried. Those that do not
+    /// link then match nothing, and [`Self::fault`] says why.
+    pub(crate) fn link_on_demand(
+        subtarget: &Subtarget,
+        rules: impl IntoIterator<Item = (RuleId, &'static Rule)>,
+    ) -> Result<Self, LinkError> {
+        let mut roots: Vec<Option<Box<Root>>> = subtarget.opcodes().map(|_| None).collect();
+        for (id, rule) in rules {
+            let no_root = || LinkError::NoRoot { rule: rule.name, location: rule.location };
+            let opcode = rule.pattern.root().ok_or_else(no_root)?;
+            roots[opcode.index()].get_or_insert_default().rules.push((id, rule));
+        }
+        Ok(Self { roots, fault: OnceLock::new() })
+    }
 
-        let mut answers: Vec<_> = asked.iter().filter_map(|&(answer, _)| answer).collect();
-        answers.sort_unstable();
-        answers.dedup();
-        let mut build_case = |given: Option<i64>| {
-            let fitting = asked.iter().filter(|(answer, _)| answer.is_none() || *answer == given);
-            self.build(&fitting.map(|&(_, candidate)| candidate).collect::<Vec<_>>(), after_run)
-        };
-        let otherwise = build_case(None);
-        let cases: Vec<_> =
-            answers.iter().map(|&answer| (answer, build_case(Some(answer)))).collect();
-        let start = self.cases.len() as u32;
-        self.cases.extend(cases);
-        self.nodes.push(Node::Switch {
-            path,
-            key,
-            cases: start..self.cases.len() as u32,
-            otherwise,
+    /// The first error that linking on demand has met.
+    pub(crate) fn fault(&self) -> Result<(), LinkError> {
+        self.fault.get().cloned().map_or(Ok(()), Err)
+    }
+
+    #[inline]
+    pub(super) fn tree(&self, subtarget: &Subtarget, opcode: Opcode) -> Option<&Tree> {
+        let Root { rules, tree } = self.roots[opcode.index()].as_deref()?;
+        tree.get_or_init(|| {
+            Tree::link(subtarget, rules).map_err(|error| self.fault.set(error)).ok()
         })
-    }
-
-    /// The answer that a candidate needs to this question, and the candidate without that test.
-    fn settle(&self, candidate: Candidate, path: Path, key: Key) -> (Option<i64>, Candidate) {
-        let mut tests = self.variants[candidate.variant as usize].tests.iter().enumerate();
-        match tests.find(|(at, test)| {
-            candidate.open >> at & 1 == 1 && (test.path, test.key) == (path, key)
-        }) {
-            Some((at, test)) => {
-                (Some(test.expected), Candidate { open: candidate.open & !(1 << at), ..candidate })
-            }
-            None => (None, candidate),
-        }
+        .as_ref()
     }
 
     /// The rule with this id, if it is in the table.
     pub fn rule(&self, id: RuleId) -> Option<&'static Rule> {
-        self.rules.iter().find(|rule| rule.0 == id).map(|rule| rule.1)
+        let mut rules = self.roots.iter().flatten().flat_map(|root| &root.rules);
+        rules.find(|rule| rule.0 == id).map(|rule| rule.1)
     }
 
     /// The plain matcher for those of the rules that have `root` at their root.
@@ -158,14 +92,8 @@ impl Table {
         subtarget: &Subtarget,
         root: Opcode,
     ) -> Result<ReferenceMatcher, LinkError> {
-        let is_wanted = |rule: &&(RuleId, &Rule)| rule.1.pattern.root() == Some(root);
-        ReferenceMatcher::new(subtarget, self.rules.iter().filter(is_wanted).copied())
-    }
-
-    /// Whether any rule has this opcode at its root.
-    #[inline]
-    pub fn has_rules_for(&self, opcode: Opcode) -> bool {
-        self.roots[opcode.index()] != FAIL
+        let rules = self.roots[root.index()].iter().flat_map(|root| &root.rules);
+        ReferenceMatcher::new(subtarget, rules.copied())
     }
 
     /// Applies the first rule that matches the emitter's root, and returns it.
@@ -182,26 +110,8 @@ impl Table {
     #[inline]
     fn run(&self, emitter: &mut Emitter, dry_run: bool) -> Option<&'static Rule> {
         let root = emitter.root();
-        let mut node = self.roots[root.opcode.index()];
-        if node == FAIL || !is_plain(root) {
-            return None;
-        }
-        loop {
-            node = match self.nodes[node] {
-                Node::Fail => return None,
-                Node::Switch { path, key, ref cases, otherwise } => {
-                    let answer = emitter.probe(path, key);
-                    let cases = &self.cases[cases.start as usize..cases.end as usize];
-                    cases.iter().find(|case| case.0 == answer).map_or(otherwise, |case| case.1)
-                }
-                Node::Try { variant, otherwise } => {
-                    let variant = &self.variants[variant as usize];
-                    if (variant.rule.apply)(&mut Rewrite { emitter, variant, dry_run }).is_ok() {
-                        return Some(variant.rule);
-                    }
-                    otherwise
-                }
-            }
-        }
+        self.tree(emitter.subtarget(), root.opcode)
+            .filter(|_| is_plain(root))?
+            .run(emitter, dry_run)
     }
 }

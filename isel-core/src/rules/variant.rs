@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::probe::{Key, Path, producer};
+use super::probe::{Key, Path};
 use super::{ComplexPattern, Constraint, LinkError, Pattern, Rule};
 use crate::isa::attributes::{commutative, loads};
 use crate::isa::{Opcode, OperandClass, Subtarget};
@@ -25,7 +25,7 @@ pub struct Variant {
     /// An operand's tests come after the one for the instruction that reads it.
     pub tests: Vec<Test>,
     /// Where each slot of the rule is found.
-    pub captures: SmallVec<[Path; 8]>,
+    pub captures: Box<[Path]>,
     pub matchers: SmallVec<[(Path, &'static ComplexPattern); 3]>,
     /// A load below the root, whose memory operand the replacement takes.
     pub folded_access: Option<Path>,
@@ -125,7 +125,10 @@ impl<'a> Flattener<'a> {
         self.variant.captures = self.bound.iter().map(|path| path.unwrap_or_default()).collect();
         // One order for all rules lets them share switches.
         self.variant.tests.sort_by_key(|test| {
-            let is_late = matches!(test.key, Key::SameAs(_) | Key::SingleUse | Key::Uniform);
+            let is_late = matches!(
+                test.key,
+                Key::SameAs(_) | Key::FoldableResult | Key::SingleUse | Key::Uniform
+            );
             (is_late, test.path.depth(), test.key, test.path)
         });
         self.variant.tests.dedup();
@@ -187,7 +190,8 @@ impl<'a> Flattener<'a> {
             (self.variant.opcode, self.has_root) = (opcode, true);
             return;
         }
-        self.test(path, Key::Producer, producer(opcode, result.into()));
+        self.test(path, Key::Producer, opcode.index() as i64);
+        self.test(path, Key::FoldableResult, result);
         if !shared {
             self.test(path, Key::SingleUse, true);
         }

@@ -3,7 +3,11 @@
 //! A block's list is taken apart and put together again, so inserting costs nothing. What
 //! replaces an instruction is visited in its turn, which lets one rule build on another.
 
-use super::Emitter;
+use std::ops::Range;
+
+use cranelift_entity::EntityRef;
+
+use super::{Context, Emitter};
 use crate::generic::{ERASED, G_PHI, PHI};
 use crate::isa::attributes::effects;
 use crate::mir::{Block, Inst, InstRef, Operand, OperandFlags};
@@ -22,7 +26,7 @@ pub enum Direction {
 #[derive(Clone, Copy, Debug)]
 pub struct Endless(pub Inst);
 
-/// How many instructions a walk may build for each that the function had.
+/// How many new instructions a walk may meet for each that the function had.
 const MAX_GROWTH: usize = 1 << 10;
 
 impl Emitter<'_> {
@@ -34,58 +38,51 @@ impl Emitter<'_> {
         mut endless: impl FnMut(&Self, Endless) -> E,
     ) -> Result<(), E> {
         let order = &self.flow().order;
-        let mut after = Vec::new();
         for position in 0..order.len() {
             let at =
                 if direction == Direction::Forward { position } else { order.len() - 1 - position };
-            self.open_block(order[at], direction, &mut after);
-            let outcome = self.walk_block(direction, &mut after, &mut visit, &mut endless);
-            self.close_block(&mut after);
+            self.open_block(order[at], direction);
+            let outcome = self.walk_block(direction, &mut visit, &mut endless);
+            self.close_block();
             outcome?;
         }
         Ok(())
     }
 
-    /// `after` holds the instructions behind the root, the nearest last.
-    fn open_block(&mut self, block: Block, direction: Direction, after: &mut Vec<Inst>) {
-        self.cx.block = block;
-        self.cx.before = std::mem::take(&mut self.cx.function.blocks[block].insts);
+    fn open_block(&mut self, block: Block, direction: Direction) {
+        let cx = &mut self.cx;
+        cx.block = block;
+        cx.before = std::mem::take(&mut cx.function.blocks[block].insts);
+        let mut insts = cx.before.iter().map(|&inst| cx.function.inst(inst));
+        self.has_phis = insts.find(|inst| inst.opcode != ERASED).is_some_and(is_phi);
         if direction == Direction::Forward {
-            after.extend(self.cx.before.drain(..).rev());
+            cx.after.extend(cx.before.drain(..).rev());
         }
     }
 
-    fn close_block(&mut self, after: &mut Vec<Inst>) {
-        let mut insts = std::mem::take(&mut self.cx.before);
+    fn close_block(&mut self) {
+        let Context { function, before, after, block, .. } = &mut self.cx;
+        let mut insts = std::mem::take(before);
         insts.extend(after.drain(..).rev());
-        let function = &mut *self.cx.function;
+        insts.retain(|&inst| function.inst(inst).opcode != ERASED);
         // What replaces a phi can stand among the other phis.
-        let (mut past_phis, mut misplaced) = (false, false);
-        let is_phi = |inst: InstRef| matches!(inst.opcode, PHI | G_PHI);
-        insts.retain(|&inst| {
-            let inst = function.inst(inst);
-            misplaced |= past_phis && is_phi(inst);
-            past_phis |= inst.opcode != ERASED && !is_phi(inst);
-            inst.opcode != ERASED
-        });
-        if misplaced {
-            insts.sort_by_key(|&inst| !is_phi(function.inst(inst)));
+        let is_past_phis = |&inst: &Inst| !is_phi(function.inst(inst));
+        if self.has_phis && !insts.is_sorted_by_key(is_past_phis) {
+            insts.sort_by_key(is_past_phis);
         }
-        function.blocks[self.cx.block].insts = insts;
+        function.blocks[*block].insts = insts;
     }
 
     #[inline]
     fn walk_block<E>(
         &mut self,
         direction: Direction,
-        after: &mut Vec<Inst>,
         visit: &mut impl FnMut(&mut Self) -> Result<(), E>,
         endless: &mut impl FnMut(&Self, Endless) -> E,
     ) -> Result<(), E> {
         let forward = direction == Direction::Forward;
-        let known = self.function().inst_ids();
-        let mut limit = known;
-        while let Some(root) = if forward { after.pop() } else { self.cx.before.pop() } {
+        let (known, mut allowance) = (self.function().inst_ids(), 0);
+        while let Some(root) = if forward { self.cx.after.pop() } else { self.cx.before.pop() } {
             let inst = self.function().inst(root);
             if inst.opcode == ERASED {
                 continue;
@@ -94,25 +91,26 @@ impl Emitter<'_> {
                 self.erase(root);
                 continue;
             }
-            if (root.as_u32() as usize) < known {
-                limit = self.function().inst_ids() + MAX_GROWTH + 8 * inst.operands().len();
+            if root.index() < known {
+                allowance = MAX_GROWTH + 8 * inst.operand_count();
             }
+            allowance = allowance.saturating_sub(1);
             self.set_root(root);
             if forward {
                 self.read_through_copies(root);
             }
-            let outcome = match self.function().inst_ids() > limit {
-                true => Err(endless(self, Endless(root))),
-                false => visit(self),
-            };
+            let outcome =
+                if allowance == 0 { Err(endless(self, Endless(root))) } else { visit(self) };
             let survives = self.root().opcode != ERASED;
-            match (forward, survives) {
-                (true, false) => after.extend(self.built.drain(..).rev()),
-                _ if self.built.is_empty() => {}
-                _ => self.cx.before.append(&mut self.built),
+            let (Context { before, after, .. }, built) = (&mut self.cx, &mut self.built);
+            if forward && !survives {
+                built.iter().rev().for_each(|&inst| after.push(inst));
+            } else {
+                built.iter().for_each(|&inst| before.push(inst));
             }
+            built.clear();
             if survives {
-                if forward { self.cx.before.push(root) } else { after.push(root) }
+                if forward { before } else { after }.push(root);
             }
             outcome?;
         }
@@ -121,10 +119,16 @@ impl Emitter<'_> {
 
     #[inline]
     fn read_through_copies(&mut self, root: Inst) {
-        let inst = self.function().inst(root);
-        let Some(reader) = self.reader(inst.opcode) else { return };
-        for index in 0..inst.sources().len() {
-            let source = self.function().inst(root).sources()[index];
+        let sources = self.function().inst(root).sources();
+        if let Some(first) = sources.iter().position(|&source| self.may_have_earlier(source)) {
+            self.resolve_sources(root, first..sources.len());
+        }
+    }
+
+    fn resolve_sources(&mut self, root: Inst, indices: Range<usize>) {
+        let Some(reader) = self.reader(self.function().inst(root).opcode) else { return };
+        for index in indices {
+            let source = self.function().inst(root).source(index);
             let resolved = self.resolve(source, reader);
             if resolved != source {
                 self.replace_source(root, index, resolved);
@@ -137,7 +141,15 @@ impl Emitter<'_> {
     pub fn replace_source(&mut self, inst: Inst, index: usize, value: Operand) {
         let old = self.function().inst(inst).source(index);
         self.cx.function.set_source(inst, index, value);
-        if let Some(def) = self.function().def_of(old).filter(|&def| self.is_dead(def)) {
+        self.erase_if_unread(old);
+    }
+
+    /// Erases the definition of a value that has lost a user, if nothing would miss it.
+    #[inline]
+    pub fn erase_if_unread(&mut self, value: Operand) {
+        if self.uses(value) == 0
+            && let Some(def) = self.function().def_of(value).filter(|&def| self.is_dead(def))
+        {
             self.erase(def.id);
         }
     }
@@ -145,17 +157,24 @@ impl Emitter<'_> {
     /// Whether nothing would miss the instruction.
     #[inline]
     pub fn is_dead(&self, inst: InstRef) -> bool {
-        let is_unread =
-            |def: &Operand| self.uses(*def) == 0 || def.flags.contains(OperandFlags::DEAD);
-        inst.results().first().is_some_and(is_unread)
-            && !self.subtarget().is(inst.opcode, effects)
+        inst.results().first().is_some_and(|first| self.is_unread(first))
+            && self.is_dispensable(inst.id)
+    }
+
+    #[inline]
+    fn is_unread(&self, result: &Operand) -> bool {
+        self.uses(*result) == 0 || result.flags.contains(OperandFlags::DEAD)
+    }
+
+    fn is_dispensable(&self, inst: Inst) -> bool {
+        let inst = self.function().inst(inst);
+        !self.subtarget().is(inst.opcode, effects)
             && !self.raises_exceptions(&inst)
-            && inst.operands().iter().filter(|operand| operand.is_def()).all(is_unread)
+            && inst.operands()[1..].iter().all(|it| !it.is_def() || self.is_unread(it))
             && inst.memory().is_none_or(|memory| memory.is_simple())
     }
 
     /// Erases an instruction, and whatever dies with it. Use counts are then exact again.
-    #[inline]
     pub fn erase(&mut self, inst: Inst) {
         let mut next = Some(inst);
         while let Some(inst) = next {
@@ -169,4 +188,8 @@ impl Emitter<'_> {
             };
         }
     }
+}
+
+fn is_phi(inst: InstRef) -> bool {
+    matches!(inst.opcode, PHI | G_PHI)
 }

@@ -72,15 +72,19 @@ fn describe_failed_test(Test { path, key, expected }: Test, cx: &Context) -> Str
             }
         }
         Key::Producer => match cx.function().def_of(value) {
-            Some(def) if def.opcode != producer_opcode(expected) => {
-                format!("{name} comes from {}, not from {wanted}", subtarget.def(def.opcode).name)
-            }
-            Some(_) if !value.sub.is_whole() => format!("{name} is only a part of a {wanted}"),
-            Some(_) if cx.def(value).is_none() => {
-                format!("the {wanted} for {name} cannot move here, out of a loop or past a write")
-            }
-            _ => format!("{name} is not the plain result of {wanted}"),
+            Some(_) => format!("{name} comes from {found_text}, not from {wanted}"),
+            None => format!("{name} is not the result of a {wanted}"),
         },
+        Key::FoldableResult => {
+            let producer = Key::Producer.answer(cx.probe(path, Key::Producer), subtarget);
+            match cx.def(value) {
+                _ if !value.sub.is_whole() => format!("{name} is only a part of a {producer}"),
+                None if value.unmodified_reg().is_some() => format!(
+                    "the {producer} for {name} cannot move here, out of a loop or past a write"
+                ),
+                _ => format!("{name} is not the plain result {expected} of its {producer}"),
+            }
+        }
     }
 }
 
@@ -97,10 +101,6 @@ fn name_of(value: Operand, cx: &Context) -> String {
     operand_to_string(cx.function(), cx.subtarget(), value)
 }
 
-fn producer_opcode(answer: i64) -> Opcode {
-    Opcode::numbered(answer as u16)
-}
-
 impl Key {
     /// The question about the operand at `path`.
     pub(super) fn question(self, path: Path) -> String {
@@ -111,6 +111,7 @@ impl Key {
             Self::MemoryBits => format!("access of {path}"),
             Self::Immediate => format!("value of {path}"),
             Self::Producer => format!("opcode of {path}"),
+            Self::FoldableResult => format!("foldable result that {path} is"),
             Self::SourceCount => format!("sources of {path}"),
             Self::SingleUse => format!("{path} has one use?"),
             Self::Uniform => format!("{path} is uniform?"),
@@ -129,11 +130,8 @@ impl Key {
             }
             Self::Bits | Self::MemoryBits => format!("{answer} bits"),
             Self::Type => Type::from_key(answer as u32).to_string(),
-            Self::Immediate | Self::SourceCount => answer.to_string(),
-            Self::Producer => {
-                let name = subtarget.def(producer_opcode(answer)).name;
-                if answer >> 16 == 0 { name.into() } else { format!("{name}.{}", answer >> 16) }
-            }
+            Self::Immediate | Self::FoldableResult | Self::SourceCount => answer.to_string(),
+            Self::Producer => subtarget.def(Opcode::numbered(answer as u16)).name.into(),
             _ => if answer == 1 { "yes" } else { "no" }.into(),
         }
     }

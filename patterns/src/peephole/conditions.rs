@@ -58,8 +58,7 @@ fn tested(cx: &Context, value: Operand) -> Option<Operand> {
             && (types.any(|ty| ty.fixed == Some(SCC))
                 || cx.subtarget().is(inst.opcode, effects.and(clobbers_scc)))
     };
-    let earlier = cx.preceding().filter(|inst| inst.opcode != ERASED);
-    let last = earlier.take(REACH).find(needs_scc)?;
+    let last = cx.preceding().take(REACH).find(needs_scc)?;
     Some(def.result(1)).filter(|flag| last.id == def.id && flag.reg().is_some())
 }
 

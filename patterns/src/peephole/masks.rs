@@ -15,8 +15,8 @@ fn has_same_lanes(cx: &Context, def: InstRef) -> bool {
         cx.subtarget().is(inst.opcode, writes_exec.and(opaque))
             || inst.result(0).phys().is_some_and(|reg| reg.overlaps(EXEC))
     };
-    let mut live = cx.preceding().filter(|inst| inst.opcode != ERASED).take(REACH);
-    live.find(|inst| inst.id == def.id || may_switch(inst)).is_some_and(|inst| inst.id == def.id)
+    let mut near = cx.preceding().take(REACH);
+    near.find(|inst| inst.id == def.id || may_switch(inst)).is_some_and(|inst| inst.id == def.id)
 }
 
 /// A comparison writes zeros for the inactive lanes, and some logic keeps them.

@@ -1,4 +1,5 @@
-//! Improvements to selected code: operand folding, then rules.
+//! Improvements to selected code: rules, which see every instruction in its default form, and
+//! then operand folding.
 
 mod conditions;
 mod fold;
@@ -12,6 +13,6 @@ pub use masks::ACTIVE_LANES;
 
 pub(crate) fn add(pipeline: Pipeline) -> Pipeline {
     pipeline
-        .with_pass(Stage::Peephole, FoldOperands)
         .with_rules(Stage::Peephole, &[&CONDITIONS, &ACTIVE_LANES])
+        .with_pass(Stage::Peephole, FoldOperands)
 }

@@ -18,7 +18,7 @@ use crate::isa::attributes::{
     always_uniform, debug_info, generic, loads, moves_immediate, source_of_divergence, terminator,
 };
 use crate::isa::{Storage, Subtarget};
-use crate::mir::{Block, Function, Inst, InstRef, OperandKind, Reg};
+use crate::mir::{Block, Function, Inst, InstRef, Reg};
 
 /// A value that is read outside more cycles than this is taken to be divergent there.
 const MAX_CYCLES_LEFT: usize = 16;
@@ -131,16 +131,12 @@ impl Analysis<'_> {
         }
         let (mut is_divergent, mut may_change) = (self.is_source(inst), false);
         for source in inst.sources().iter().filter(|source| !source.is_def()) {
-            match source.kind() {
-                OperandKind::Reg(reg) => {
-                    is_divergent |= self.states[reg.index()] == State::Divergent;
-                    may_change |= self.states[reg.index()] == State::Uniform;
-                }
-                OperandKind::Phys(reg) => {
-                    let bank = self.subtarget.registers.phys_bank(reg);
-                    is_divergent |= self.subtarget.storage(bank) != Storage::Shared;
-                }
-                _ => {}
+            if let Some(reg) = source.reg() {
+                is_divergent |= self.states[reg.index()] == State::Divergent;
+                may_change |= self.states[reg.index()] == State::Uniform;
+            } else if let Some(reg) = source.phys() {
+                let bank = self.subtarget.registers.phys_bank(reg);
+                is_divergent |= self.subtarget.storage(bank) != Storage::Shared;
             }
         }
         if may_change && self.has_cycles {
@@ -198,7 +194,7 @@ impl Analysis<'_> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     fn diverge(&mut self, inst: InstRef) {
         if self.subtarget.is(inst.opcode, terminator) {
             self.work.push(Event::Fork(Node::of_block(self.flow, inst.block)));
@@ -211,7 +207,7 @@ impl Analysis<'_> {
         for reg in operands.iter().filter(|operand| operand.is_def()).filter_map(|def| def.reg()) {
             if self.states[reg.index()] == State::Uniform {
                 self.states[reg.index()] = State::Divergent;
-                self.work.extend(self.users.of(reg).map(Event::Inst));
+                self.users.of(reg).for_each(|user| self.work.push(Event::Inst(user)));
             }
         }
     }

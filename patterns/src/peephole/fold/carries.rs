@@ -8,7 +8,7 @@ use amdgpu_target::encoding::forms::{E32, needs_vcc};
 use amdgpu_target::prelude::*;
 use isel_core::isa::attributes::{calls, debug_info, opaque};
 use isel_core::mir::{Block, Reg};
-use smallvec::SmallVec;
+
 use std::ops::Range;
 
 /// A mask that lives for more instructions would keep too many others out.
@@ -50,7 +50,7 @@ impl Carries {
         }
         for inst in users {
             carries.advance(inst);
-            carries.claim(cx, inst);
+            carries.claim(cx, inst, |_| {});
         }
         carries
     }
@@ -59,34 +59,47 @@ impl Carries {
         let (function, start) = (cx.function(), self.contents.len() as u32);
         let live_ins = function.blocks[block].live_ins.expand();
         let mut names_vcc = live_ins.is_some_and(|text| function.text(text).contains("vcc"));
-        for inst in
-            function.block_insts(block).filter(|it| !cx.subtarget().is(it.opcode, debug_info))
-        {
+        for inst in function.block_insts(block) {
+            if cx.subtarget().is(inst.opcode, debug_info) {
+                continue;
+            }
             let position = self.contents.len() as u32;
             self.positions[inst.id.as_u32() as usize] = position;
+            let mut has_scalar = false;
             for operand in inst.operands() {
-                names_vcc |= operand.phys().is_some_and(|reg| reg.overlaps(VCC));
-                let Some(reg) = operand.reg() else { continue };
-                let life = &mut self.lives[reg.as_u32() as usize];
-                if operand.is_def() {
-                    // A phi of an earlier block has marked its source by an empty life.
-                    let is_local = !matches!(inst.opcode, COPY | PHI) && life.start != NOT_LOCAL;
-                    *life = position..if is_local { position + 1 } else { NOT_LOCAL };
-                } else if inst.opcode == PHI || life.start < start {
-                    *life = NOT_LOCAL..NOT_LOCAL;
-                } else {
-                    life.end = life.end.max(position);
+                match operand.reg() {
+                    Some(reg) if function.regs[reg].bank == Vgpr => {}
+                    Some(reg) => {
+                        self.extend_life(reg, operand.is_def(), inst.opcode, start..position);
+                        has_scalar = true;
+                    }
+                    None => names_vcc |= operand.phys().is_some_and(|reg| reg.overlaps(VCC)),
                 }
             }
             let may_clobber = cx.subtarget().is(inst.opcode, calls.and(opaque));
             self.contents.push(if may_clobber { Content::Reserved } else { Content::Free });
-            if is_in_vcc(cx, inst) {
+            if has_scalar && is_in_vcc(cx, inst) {
                 users.push(inst);
             }
         }
         // The input has its own plans for `vcc`, which the engine does not follow.
         if names_vcc {
             self.contents[start as usize..].fill(Content::Reserved);
+        }
+    }
+
+    /// `passed` reaches from the start of the block to the instruction that mentions `reg`.
+    #[inline]
+    fn extend_life(&mut self, reg: Reg, is_def: bool, opcode: Opcode, passed: Range<u32>) {
+        let (life, position) = (&mut self.lives[reg.as_u32() as usize], passed.end);
+        if is_def {
+            // A phi of an earlier block has marked its source by an empty life.
+            let is_local = !matches!(opcode, COPY | PHI) && life.start != NOT_LOCAL;
+            *life = position..if is_local { position + 1 } else { NOT_LOCAL };
+        } else if opcode == PHI || life.start < passed.start {
+            *life = NOT_LOCAL..NOT_LOCAL;
+        } else {
+            life.end = life.end.max(position);
         }
     }
 
@@ -99,8 +112,15 @@ impl Carries {
     /// Whether `inst`, in the root's place, can have its masks in `vcc`.
     #[inline]
     pub fn offer(&self, cx: &Context, inst: InstRef) -> VccUse {
-        let is_there = inst.id == cx.root().id && is_in_vcc(cx, inst);
-        if is_there || !needs_vcc(cx.subtarget(), inst.opcode, E32) {
+        if needs_vcc(cx.subtarget(), inst.opcode, E32) {
+            self.offer_for_masks(cx, inst)
+        } else {
+            VccUse::Freely
+        }
+    }
+
+    fn offer_for_masks(&self, cx: &Context, inst: InstRef) -> VccUse {
+        if inst.id == cx.root().id && is_in_vcc(cx, inst) {
             return VccUse::Freely;
         }
         let mut has_partner = false;
@@ -116,12 +136,13 @@ impl Carries {
         if has_partner { VccUse::Freely } else { VccUse::IfNeeded }
     }
 
-    /// Notes the masks that `inst`, in the root's place, has in `vcc`.
-    pub fn claim(&mut self, cx: &Context, inst: InstRef) {
+    /// Notes the masks that `inst`, in the root's place, has in `vcc`, and reports each.
+    pub fn claim(&mut self, cx: &Context, inst: InstRef, mut claimed: impl FnMut(Operand)) {
         if !is_in_vcc(cx, inst) {
             return;
         }
         for (mask, is_result) in masks(cx, inst) {
+            claimed(mask);
             // The engine copies any other mask in just before, or out just after.
             let gap = self.now.saturating_sub((!is_result).into()) as usize;
             match self.life(mask, is_result) {
@@ -149,10 +170,18 @@ fn is_in_vcc(cx: &Context, inst: InstRef) -> bool {
 }
 
 /// The mask that an instruction reads and the one that it writes. Each is the last of its kind.
-fn masks(cx: &Context, inst: InstRef) -> SmallVec<[(Operand, bool); 2]> {
+#[inline]
+fn masks(cx: &Context, inst: InstRef) -> impl Iterator<Item = (Operand, bool)> + use<> {
     let def = cx.subtarget().def(inst.opcode);
-    let read = def.sources.iter().rposition(|source| source.ty.bank == Vcc);
-    let written = def.results.iter().rposition(|ty| ty.bank == Vcc);
-    let read = read.map(|index| (inst.source(index), false));
-    read.into_iter().chain(written.map(|index| (inst.result(index), true))).collect()
+    let read = def
+        .sources
+        .last()
+        .filter(|last| last.ty.bank == Vcc)
+        .map(|_| (inst.source(def.sources.len() - 1), false));
+    let written = def
+        .results
+        .last()
+        .filter(|last| last.bank == Vcc)
+        .map(|_| (inst.result(def.results.len() - 1), true));
+    [read, written].into_iter().flatten()
 }

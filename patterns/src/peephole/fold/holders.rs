@@ -1,6 +1,6 @@
 //! Sharing one move of a constant or a scalar register among the instructions of a block.
 
-use amdgpu_target::encoding::{Draft, Place, VccUse, constant_bits, materialize};
+use amdgpu_target::encoding::{Draft, Place, SourceSet, VccUse, constant_bits, materialize};
 use amdgpu_target::formats::is_vector_arithmetic;
 use amdgpu_target::prelude::*;
 use hashbrown::HashMap;
@@ -56,17 +56,17 @@ impl Holders {
     }
 
     /// Has the root read earlier moves in place of its own, and says whether there were any.
-    #[inline]
-    pub fn share(&mut self, emit: &mut Emitter) -> bool {
+    pub fn share(&mut self, emit: &mut Emitter, moved: SourceSet) -> bool {
         let (root, def) = (emit.root().id, emit.subtarget().def(emit.root().opcode));
         let mut has_shared = false;
-        for (index, ty) in def.sources.iter().map(|source| &source.ty).enumerate() {
-            let source = emit.root().source(index);
+        for index in moved.members().take_while(|&index| index < def.sources.len()) {
+            let (source, ty) = (emit.root().source(index), &def.sources[index].ty);
             let own = source.plain().whole();
-            let Some((value, place, bits)) = move_to(emit, own) else { continue };
+
             if ty.class != OperandClass::Value || ty.tied || ty.bank == Vcc || ty.bits == 0 {
                 continue;
             }
+            let Some((value, place, bits)) = move_to(emit, own) else { continue };
             let takes_either = is_vector_arithmetic(def.format) && ty.bank == Bank::NONE;
             let in_vector = takes_either.then(|| self.find(emit, value, Place::Vector, bits));
             match in_vector.flatten().or_else(|| self.find(emit, value, place, bits)) {

@@ -9,7 +9,9 @@
 //! further round, if this round has changed anything. What the last round sees is the output, and
 //! that is why a second run changes nothing.
 
+mod agenda;
 mod carries;
+mod feeds;
 mod holders;
 mod moves;
 mod operands;
@@ -21,11 +23,13 @@ use amdgpu_target::encoding::{Draft, Encoding, Place, Source, VccUse, rewrite};
 use amdgpu_target::prelude::*;
 use isel_core::analysis::ControlFlow;
 use isel_core::isa::Subtarget;
-use isel_core::mir::Function;
+use isel_core::mir::{Function, Inst};
 use isel_core::pipeline::{Pass, SelectError, SelectErrorKind};
 use isel_core::rules::Direction;
 
+use agenda::Agenda;
 use carries::Carries;
+use feeds::Feeds;
 use holders::Holders;
 use source_fields::Extracts;
 
@@ -47,8 +51,9 @@ impl Pass for FoldOperands {
     ) -> Result<(), SelectError> {
         let mut emit = Emitter::new(function, subtarget, flow);
         moves::load_phi_constants(&mut emit);
+        let mut agenda = Agenda::default();
         loop {
-            let mut round = Round::new(&emit);
+            let mut round = Round::new(&emit, agenda);
             let visit = |emit: &mut Emitter| {
                 round.visit(emit);
                 Ok(())
@@ -57,7 +62,8 @@ impl Pass for FoldOperands {
                 let kind = SelectErrorKind::Endless(self.name().into());
                 SelectError::new(emit.function(), Some(endless.0), kind)
             })?;
-            if !(round.has_changed && round.has_deferred) {
+            agenda = round.agenda;
+            if !agenda.needs_another_round() {
                 return Ok(());
             }
         }
@@ -69,48 +75,80 @@ struct Round {
     carries: Carries,
     extracts: Extracts,
     holders: Holders,
-    has_changed: bool,
-    /// Whether a fold was given up for a reason that later changes can take away.
-    has_deferred: bool,
+    agenda: Agenda,
 }
 
 impl Round {
-    fn new(cx: &Context) -> Self {
+    fn new(cx: &Context, agenda: Agenda) -> Self {
         Self {
             carries: Carries::survey(cx),
             extracts: Extracts::survey(cx),
             holders: Holders::default(),
-            has_changed: false,
-            has_deferred: false,
+            agenda,
         }
     }
 
+    #[inline]
     fn visit(&mut self, emit: &mut Emitter) {
-        self.carries.advance(emit.root());
         self.holders.advance(emit);
-        if matches!(emit.root().opcode, COPY | REG_SEQUENCE) {
-            self.has_changed |= moves::load_constants(emit);
-            return;
-        }
-        loop {
-            self.has_changed |= self.holders.share(emit);
-            let Some(draft) = draft_of(emit, emit.root()) else { return };
-            let vcc = self.carries.offer(emit, emit.root());
-            self.has_deferred |= vcc != VccUse::Freely;
-            let plan = operands::fold(emit, &draft, vcc)
-                .or_else(|| packed::share_literal(emit, &draft))
-                .filter(|plan| !plan.is_present(emit.root(), &draft));
-            if let Some(plan) = plan {
-                self.apply(emit, &plan);
-            } else if self.place_result(emit) {
-                self.has_changed = true;
-                return;
-            } else if let Some(plan) = self.select_fields(emit, &draft, vcc) {
-                self.apply(emit, &plan);
-            } else {
-                return;
+        let result = emit.result();
+        let has_changed = match emit.root().opcode {
+            COPY | REG_SEQUENCE => moves::load_constants(emit),
+            _ if self.agenda.is_due(emit.root()) => self.improve(emit),
+            _ if self.share(emit, Feeds::of_root(emit)) => {
+                self.improve(emit);
+                true
             }
+            _ => false,
+        };
+        if has_changed {
+            self.agenda.note_change(result);
         }
+    }
+
+    /// Changes the root until nothing more can be done, and says whether anything could.
+    fn improve(&mut self, emit: &mut Emitter) -> bool {
+        self.carries.advance(emit.root());
+        let mut has_changed = false;
+        loop {
+            let mut feeds = Feeds::of_root(emit);
+            if let Some(plan) = &self.fold_operands(emit, feeds) {
+                self.apply(emit, plan);
+                has_changed = true;
+                if !(feeds.moved | feeds.extracted).is_empty() {
+                    feeds = Feeds::of_root(emit);
+                }
+            }
+            if let Some(plan) = &packed::share_literal(emit) {
+                self.apply(emit, plan);
+            } else if self.share(emit, feeds) {
+            } else if self.place_result(emit) {
+                return true;
+            } else if !feeds.extracted.is_empty()
+                && let Some(plan) = &self.select_fields(emit, feeds.extracted)
+            {
+                self.apply(emit, plan);
+            } else {
+                return has_changed;
+            }
+            has_changed = true;
+        }
+    }
+
+    #[inline]
+    fn share(&mut self, emit: &mut Emitter, feeds: Feeds) -> bool {
+        !feeds.moved.is_empty() && self.holders.share(emit, feeds.moved)
+    }
+
+    #[inline]
+    fn fold_operands(&mut self, cx: &Context, feeds: Feeds) -> Option<Plan> {
+        let root = cx.root();
+        let (draft, vcc) = (&draft_of(cx, root)?, self.carries.offer(cx, root));
+        // A scalar source can become spare, when its other users go.
+        if vcc == VccUse::Never || matches!(root.opcode, S_ADD_I32 | S_MUL_I32) {
+            self.agenda.defer(root.id);
+        }
+        operands::fold(cx, draft, feeds.immediates | feeds.moved, vcc)
     }
 
     fn apply(&mut self, emit: &mut Emitter, plan: &Plan) {
@@ -118,8 +156,12 @@ impl Round {
         rewrite(emit, root, &plan.draft, plan.encoding, |emit, ty, value, place| {
             self.holders.provide(emit, ty, value, place)
         });
-        self.carries.claim(emit, emit.root());
-        self.has_changed = true;
+        self.claim(emit, root);
+    }
+
+    /// The other instructions that have the same masks can now have them in `vcc` for nothing.
+    fn claim(&mut self, cx: &Context, inst: Inst) {
+        self.carries.claim(cx, cx.function().inst(inst), |mask| self.agenda.touch(mask));
     }
 
     /// The moves that a draft needs, beyond those that `inst` and its neighbours already read.
@@ -145,13 +187,7 @@ struct Plan {
     encoding: Encoding,
 }
 
-impl Plan {
-    fn is_present(&self, inst: InstRef, present: &Draft) -> bool {
-        let Encoding { opcode, form, is_swapped } = self.encoding;
-        (opcode, form, is_swapped) == (inst.opcode, inst.form, false) && self.draft == *present
-    }
-}
-
+#[inline(always)]
 fn draft_of(cx: &Context, inst: InstRef) -> Option<Draft> {
     let mut draft = Draft::of(cx.subtarget(), cx.function(), inst)?;
     for source in draft.sources_mut() {
@@ -164,7 +200,8 @@ fn draft_of(cx: &Context, inst: InstRef) -> Option<Draft> {
 fn is_spare(cx: &Context, inst: InstRef, source: &Source) -> bool {
     let is_local = |def: InstRef| def.block == inst.block && !matches!(def.opcode, COPY | PHI);
     source.place == Place::Vector
-        || cx.has_one_use(source.value)
+        || source.place == Place::Scalar
+            && cx.has_one_use(source.value)
             && source.value.sub.is_whole()
             && cx.function().def_of(source.value).is_some_and(is_local)
 }

@@ -1,7 +1,7 @@
 //! Reading constants, addresses and scalar registers directly, and not through a move.
 
 use amdgpu_target::encoding::constants::cheapest;
-use amdgpu_target::encoding::{Draft, Place, Source, VccUse, constant_bits};
+use amdgpu_target::encoding::{Draft, Encoding, Place, Source, SourceSet, VccUse, constant_bits};
 use amdgpu_target::formats::is_vector_arithmetic;
 use amdgpu_target::prelude::*;
 use isel_core::isa::{OpcodeDef, OperandClass, OperandType};
@@ -14,42 +14,49 @@ const MAX_COPIES: usize = 4;
 
 /// The best way to read some of the sources directly. Without any, the draft's own best encoding,
 /// if it has none yet.
-pub fn fold(cx: &Context, present: &Draft, vcc: VccUse) -> Option<Plan> {
+#[inline]
+pub fn fold(cx: &Context, present: &Draft, candidates: SourceSet, vcc: VccUse) -> Option<Plan> {
+    let folded = if candidates.is_empty() { None } else { fold_some(cx, present, candidates, vcc) };
+    folded.or_else(|| {
+        let encoding = present.encode(cx.subtarget(), vcc).ok()?;
+        let unchanged =
+            Encoding { opcode: cx.root().opcode, form: cx.root().form, is_swapped: false };
+        (encoding != unchanged).then_some(Plan { draft: *present, encoding })
+    })
+}
+
+fn fold_some(cx: &Context, present: &Draft, candidates: SourceSet, vcc: VccUse) -> Option<Plan> {
     let (subtarget, def) = (cx.subtarget(), cx.subtarget().def(present.opcode));
-    let mut direct = *present;
-    let mut foldable = 0u8;
-    for (index, (source, declared)) in direct.sources_mut().iter_mut().zip(def.sources).enumerate()
-    {
-        if let Some(value) = direct_value(cx, def, &declared.ty, source) {
+    let (mut direct, mut foldable) = (*present, SourceSet::EMPTY);
+    for index in candidates.members().take_while(|&index| index < def.sources.len()) {
+        let source = &mut direct.sources_mut()[index];
+        if let Some(value) = direct_value(cx, def, &def.sources[index].ty, source) {
             *source = Source::of(subtarget, cx.function(), value);
-            foldable |= 1 << index;
+            foldable = foldable | SourceSet::one_if(true, index);
         }
     }
-    let planned = |draft: Draft| Some(Plan { encoding: draft.encode(subtarget, vcc).ok()?, draft });
-    if let Some(plan) = packed::with_negated_constant(cx, &direct).and_then(planned) {
+    let planned =
+        |draft: &Draft| Some(Plan { encoding: draft.encode(subtarget, vcc).ok()?, draft: *draft });
+    if let Some(plan) = packed::with_negated_constant(cx, &direct).as_ref().and_then(planned) {
         return Some(plan);
     }
-    let folding = |chosen: u8| {
+    foldable.first()?;
+    let folding = |chosen: SourceSet| {
         let mut draft = *present;
-        for index in members(chosen) {
+        for index in chosen.members() {
             draft.sources_mut()[index] = direct.sources()[index];
         }
-        planned(draft)
+        planned(&draft)
     };
     let worth = |index: usize| 1 + u32::from(cx.has_one_use(present.sources()[index].value));
-    let best = planned(direct).or_else(|| {
-        let subsets = (0..foldable).filter(|subset| subset & !foldable == 0);
+    planned(&direct).or_else(|| {
+        let subsets = foldable.subsets().filter(|&subset| subset != foldable);
         let plans = subsets.filter_map(|subset| Some((subset, folding(subset)?)));
-        Some(plans.max_by_key(|&(subset, _)| members(subset).map(worth).sum::<u32>())?.1)
-    });
-    best.filter(|plan| !plan.is_present(cx.root(), present))
+        Some(plans.max_by_key(|&(subset, _)| subset.members().map(worth).sum::<u32>())?.1)
+    })
 }
 
-/// The indices of the sources in a set.
-pub fn members(set: u8) -> impl Iterator<Item = usize> {
-    (0..Draft::MAX_SOURCES).filter(move |index| set >> index & 1 == 1)
-}
-
+#[inline]
 fn direct_value(
     cx: &Context,
     def: &OpcodeDef,
@@ -76,7 +83,11 @@ fn direct_value(
 
 /// The earliest register that holds the same bits.
 #[inline]
-pub fn origin(cx: &Context, mut value: Operand) -> Operand {
+pub fn origin(cx: &Context, value: Operand) -> Operand {
+    if cx.earlier(value).is_some() { earliest(cx, value) } else { value }
+}
+
+fn earliest(cx: &Context, mut value: Operand) -> Operand {
     let size = |value| cx.subtarget().register_bits(cx.function(), value);
     for _ in 0..MAX_COPIES {
         let earlier = cx.earlier(value).filter(|&earlier| {

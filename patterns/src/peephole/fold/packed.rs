@@ -7,7 +7,7 @@ use amdgpu_target::prelude::*;
 use isel_core::mir::Modifiers;
 use smallvec::SmallVec;
 
-use super::Plan;
+use super::{Plan, draft_of};
 
 /// The opcode that does the same with its second source negated.
 fn opposite(opcode: Opcode) -> Option<Opcode> {
@@ -33,7 +33,8 @@ fn opposite(opcode: Opcode) -> Option<Opcode> {
 /// Adding -40 is subtracting 40, which is inline.
 #[inline]
 pub fn with_negated_constant(cx: &Context, draft: &Draft) -> Option<Draft> {
-    let (subtarget, mut negated) = (cx.subtarget(), draft.as_opcode(opposite(draft.opcode)?));
+    let opposite = opposite(draft.opcode)?;
+    let (subtarget, mut negated) = (cx.subtarget(), draft.as_opcode(opposite));
     let (def, sources) = (subtarget.def(draft.opcode), negated.sources_mut());
     if sources[0].value.imm().is_some() && subtarget.swapped(draft.opcode) == Some(draft.opcode) {
         sources.swap(0, 1);
@@ -66,12 +67,13 @@ pub fn with_negated_constant(cx: &Context, draft: &Draft) -> Option<Draft> {
 }
 
 /// Several packed constants that have only two different halves between them can be one word.
-pub fn share_literal(cx: &Context, present: &Draft) -> Option<Plan> {
-    let (subtarget, def) = (cx.subtarget(), cx.subtarget().def(present.opcode));
+#[inline]
+pub fn share_literal(cx: &Context) -> Option<Plan> {
+    let (subtarget, def) = (cx.subtarget(), cx.subtarget().def(cx.root().opcode));
     if def.format != Vop3p || (def.results[0].bits, def.results[0].lanes) != (32, 2) {
         return None;
     }
-    let ty = &def.sources[0].ty;
+    let (present, ty) = (&draft_of(cx, cx.root())?, &def.sources[0].ty);
     let costly = |(index, source): (usize, &Source)| {
         let word = source.value.imm().or_else(|| constant_bits(cx, source.value))?;
         let is_inline = source.place == Place::Immediate

@@ -61,6 +61,12 @@ fn own_bytes(cx: &Context, value: Operand) -> Bytes {
     std::array::from_fn(|at| (possible[at] != 0).then_some((value, at as u32)))
 }
 
+/// Whether the opcode can be one that only shifts or masks a value.
+#[inline]
+fn moves_one_value(opcode: Opcode) -> bool {
+    Extract::is_possible(opcode) || matches!(opcode, V_LSHLREV_B32 | V_LSHLREV_B16)
+}
+
 /// Follows bytes back through instructions that only move them.
 struct Tracer<'a, 'f> {
     cx: &'a Context<'f>,
@@ -79,7 +85,8 @@ impl Tracer<'_, '_> {
         {
             return None;
         }
-        self.has_met_shared |= value.reg().is_some() && !cx.has_one_use(value);
+        self.has_met_shared |= !cx.has_one_use(value)
+            && cx.function().def_of(value).is_some_and(|def| moves_one_value(def.opcode));
         let def = cx.def(value).filter(|_| cx.has_one_use(value) && depth < MAX_DEPTH);
         let before = self.absorbed;
         let traced = def.and_then(|def| self.through_one_value(def, depth + 1));
@@ -232,25 +239,38 @@ impl Round {
     /// Replaces the root with an instruction that writes a field, if fewer are left then.
     #[inline]
     pub(super) fn place_result(&mut self, emit: &mut Emitter) -> bool {
+        let opcode = emit.root().opcode;
+        let moves_bytes = moves_one_value(opcode)
+            || matches!(
+                opcode,
+                V_OR_B32 | V_AND_OR_B32 | V_LSHL_OR_B32 | V_BFI_B32 | V_PERM_B32 | V_PACK_B32_F16
+            );
+        moves_bytes && emit.has(has_sdwa) && self.place_bytes(emit)
+    }
+
+    fn place_bytes(&mut self, emit: &mut Emitter) -> bool {
         let (root, result) = (emit.root().id, emit.root().results().first().copied());
         let Some(result) =
             result.filter(|it| it.modifiers == Modifiers::NONE && it.reg().is_some())
         else {
             return false;
         };
-        if !emit.has(has_sdwa) || emit.bank(result) != Vgpr {
+        if emit.bank(result) != Vgpr {
             return false;
         }
         let mut tracer = Tracer { cx: emit, absorbed: 0, has_met_shared: false };
         let bytes = tracer.root();
         let absorbed = tracer.absorbed;
-        self.has_deferred |= tracer.has_met_shared;
+        if tracer.has_met_shared {
+            self.agenda.defer(root);
+        }
         let best = match bytes {
             Some(bytes) => {
                 let first = bytes.iter().find_map(|byte| Some(byte.as_ref()?.0));
                 if let Some(same) =
                     first.filter(|&it| emit.bank(it) == Vgpr && own_bytes(emit, it) == bytes)
                 {
+                    self.agenda.touch(same);
                     emit.replace_root(same);
                     return true;
                 }
@@ -258,7 +278,8 @@ impl Round {
                 let placements = fields.filter_map(|field| Placement::of(emit, &bytes, field));
                 self.best_writer(emit, placements, absorbed)
             }
-            None => self.best_writer(emit, Placement::sign_extension(emit).into_iter(), 0),
+            None => Placement::sign_extension(emit)
+                .and_then(|it| self.best_writer(emit, [it].into_iter(), 0)),
         };
         let Some((header, carry, Plan { draft, encoding })) = best else { return false };
         let sources = place_sources(emit, &draft, encoding, &[], |emit, ty, value, place| {
@@ -269,7 +290,7 @@ impl Round {
         let header = InstHeader { opcode: encoding.opcode, form: encoding.form, ..header };
         let writer = emit.insert(header, &results, &sources[..draft.sources().len()]);
         emit.erase(root);
-        self.carries.claim(emit, emit.function().inst(writer));
+        self.claim(emit, writer);
         true
     }
 
@@ -286,7 +307,7 @@ impl Round {
             absorbed as usize + cx.root().sources().iter().filter(is_own_constant).count();
         let (mut best, mut most) = (None, 0);
         for placement in placements {
-            self.has_deferred = true;
+            self.agenda.defer(cx.root().id);
             let producer = placement.producer(cx).map(|(def, draft)| (Some(def), draft));
             for (def, mut draft) in
                 producer.into_iter().chain(placement.as_move(cx).map(|it| (None, it)))

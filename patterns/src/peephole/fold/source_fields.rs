@@ -1,13 +1,12 @@
 //! Reading a byte or a word of a register through SDWA or op_sel, and not through a shift or mask.
 
-use amdgpu_target::encoding::{Draft, Place, Source, VccUse, constant_bits};
+use amdgpu_target::encoding::{Draft, Place, Source, SourceSet, VccUse, constant_bits};
 use amdgpu_target::formats::{Mix, is_vector_arithmetic, selects_halves};
 use amdgpu_target::prelude::*;
 use isel_core::isa::OperandClass;
 use isel_core::mir::{Modifiers, OperandFlags};
 
-use super::operands::members;
-use super::{Plan, Round};
+use super::{Plan, Round, draft_of};
 
 /// What one instruction counts for, so that a few users can each have a share of it.
 const INSTRUCTION: u32 = 60;
@@ -23,15 +22,57 @@ pub struct Extract {
     pub reach: u32,
 }
 
+/// The ways in which an instruction can extract.
+#[derive(Clone, Copy)]
+enum Kind {
+    /// The index of the value, that of the amount, and the size.
+    Shift(usize, usize, u32),
+    Mask,
+    VectorField,
+    ScalarField,
+    LowBits(u32),
+    Move,
+}
+
+impl Kind {
+    /// Also says whether the opcode extends the sign.
+    #[inline]
+    fn of(opcode: Opcode) -> Option<(Self, bool)> {
+        Some(match opcode {
+            V_LSHRREV_B32 => (Self::Shift(1, 0, 32), false),
+            V_ASHRREV_I32 => (Self::Shift(1, 0, 32), true),
+            V_LSHRREV_B16 | V_LSHRREV_B16_VOP3 => (Self::Shift(1, 0, 16), false),
+            V_ASHRREV_I16 | V_ASHRREV_I16_VOP3 => (Self::Shift(1, 0, 16), true),
+            S_LSHR_B32 => (Self::Shift(0, 1, 32), false),
+            S_ASHR_I32 => (Self::Shift(0, 1, 32), true),
+            V_AND_B32 | S_AND_B32 => (Self::Mask, false),
+            V_BFE_U32 => (Self::VectorField, false),
+            V_BFE_I32 => (Self::VectorField, true),
+            S_BFE_U32 => (Self::ScalarField, false),
+            S_BFE_I32 => (Self::ScalarField, true),
+            S_SEXT_I32_I8 => (Self::LowBits(8), true),
+            S_SEXT_I32_I16 => (Self::LowBits(16), true),
+            V_MOV_B32 => (Self::Move, false),
+            _ => return None,
+        })
+    }
+}
+
 /// The value of an immediate or a constant register, as 32 bits.
+#[inline]
 pub fn word(cx: &Context, value: Operand) -> Option<u32> {
     let constant = value.imm().or_else(|| constant_bits(cx, value));
     constant.filter(|_| value.modifiers == Modifiers::NONE).map(|constant| constant as u32)
 }
 
 impl Extract {
-    /// What `inst` extracts, if that is all that it does.
+    /// Whether [`Self::of`] can succeed for this opcode.
     #[inline]
+    pub fn is_possible(opcode: Opcode) -> bool {
+        Kind::of(opcode).is_some()
+    }
+
+    /// What `inst` extracts, if that is all that it does.
     pub fn of(cx: &Context, inst: InstRef) -> Option<Self> {
         let constant = |index| word(cx, inst.source(index));
         let shift = |value, amount, size: u32| {
@@ -42,29 +83,19 @@ impl Extract {
             Some((value, 0, mask.count_ones(), 32))
         };
         let mut spent = Modifiers::NONE;
-        let (index, offset, bits, reach) = match inst.opcode {
-            V_LSHRREV_B32 | V_ASHRREV_I32 => shift(1, 0, 32)?,
-            V_LSHRREV_B16 | V_ASHRREV_I16 | V_LSHRREV_B16_VOP3 | V_ASHRREV_I16_VOP3 => {
-                shift(1, 0, 16)?
-            }
-            S_LSHR_B32 | S_ASHR_I32 => shift(0, 1, 32)?,
-            V_AND_B32 | S_AND_B32 => mask(0, 1).or_else(|| mask(1, 0))?,
-            V_BFE_U32 | V_BFE_I32 => (0, constant(1)? % 32, constant(2)? % 32, 32),
-            S_BFE_U32 | S_BFE_I32 => (0, constant(1)? % 32, constant(1)? >> 16 & 0x7f, 32),
-            S_SEXT_I32_I8 => (0, 0, 8, 32),
-            S_SEXT_I32_I16 => (0, 0, 16, 32),
-            V_MOV_B32 if inst.source(0).modifiers.has(FIELD) => {
-                spent = inst.source(0).modifiers;
+        let (kind, extends_sign) = Kind::of(inst.opcode)?;
+        let (index, offset, bits, reach) = match kind {
+            Kind::Shift(value, amount, size) => shift(value, amount, size)?,
+            Kind::Mask => mask(0, 1).or_else(|| mask(1, 0))?,
+            Kind::VectorField => (0, constant(1)? % 32, constant(2)? % 32, 32),
+            Kind::ScalarField => (0, constant(1)? % 32, constant(1)? >> 16 & 0x7f, 32),
+            Kind::LowBits(bits) => (0, 0, bits, 32),
+            Kind::Move => {
+                spent = Some(inst.source(0).modifiers).filter(|modifiers| modifiers.has(FIELD))?;
                 (0, Field::of(spent).offset(), Field::of(spent).bits(), 32)
             }
-            _ => return None,
         };
-        let is_signed = spent.has(SIGN_EXTEND)
-            || matches!(
-                inst.opcode,
-                V_ASHRREV_I32 | V_ASHRREV_I16 | V_ASHRREV_I16_VOP3 | V_BFE_I32
-            )
-            || matches!(inst.opcode, S_ASHR_I32 | S_BFE_I32 | S_SEXT_I32_I8 | S_SEXT_I32_I16);
+        let is_signed = extends_sign || spent.has(SIGN_EXTEND);
         let reach =
             if !is_signed && clears_high_half(cx.subtarget(), inst.opcode) { 32 } else { reach };
         let from = inst.source(index);
@@ -78,6 +109,11 @@ impl Extract {
             && bits != 0
             && offset + bits <= 32;
         is_all.then_some(Self { from: from.plain(), offset, bits, is_signed, reach })
+    }
+
+    /// Whether any field of it is a field of the register too.
+    pub fn is_in_bytes(self) -> bool {
+        self.offset.is_multiple_of(8) && self.bits >= 8
     }
 
     /// The source at `index` of a draft, which reads this extract, as a field of the register
@@ -130,16 +166,26 @@ impl Extracts {
     /// Asks each user of an extract that has several.
     pub fn survey(cx: &Context) -> Self {
         let function = cx.function();
-        let mut is_needed = vec![false; function.regs.len()];
-        for inst in function.insts() {
-            for (index, &source) in inst.sources().iter().enumerate() {
-                let Some(reg) = source.used_reg().filter(|_| cx.uses(source) > 1) else { continue };
-                let is_needed = &mut is_needed[reg.as_u32() as usize];
-                if !*is_needed {
+        let mut is_needed = vec![true; function.regs.len()];
+        let mut has_shared = false;
+        for (is_needed, info) in is_needed.iter_mut().zip(function.regs.values()) {
+            if info.uses() > 1
+                && info.def().is_some_and(|def| {
+                    Extract::of(cx, function.inst(def)).is_some_and(Extract::is_in_bytes)
+                })
+            {
+                (*is_needed, has_shared) = (false, true);
+            }
+        }
+        function.insts().take_while(|_| has_shared).for_each(|inst| {
+            for (index, source) in inst.sources().iter().enumerate() {
+                if let Some(is_needed @ false) =
+                    source.used_reg().map(|reg| &mut is_needed[reg.as_u32() as usize])
+                {
                     *is_needed = !takes_field(cx, inst, index);
                 }
             }
-        }
+        });
         Self { is_needed }
     }
 
@@ -161,32 +207,29 @@ fn takes_field(cx: &Context, user: InstRef, index: usize) -> bool {
 
 impl Round {
     /// The best way for the root to read fields, if that leaves no more instructions.
-    #[inline]
-    pub(super) fn select_fields(
-        &mut self,
-        cx: &Context,
-        present: &Draft,
-        vcc: VccUse,
-    ) -> Option<Plan> {
-        let mut direct = *present;
-        let mut foldable = 0u8;
-        for (index, source) in present.sources().iter().enumerate() {
-            let extract = cx.def(source.value.plain()).and_then(|def| Extract::of(cx, def));
-            let Some(field) = extract.and_then(|it| it.read_directly(cx, present, index)) else {
-                continue;
-            };
-            self.has_deferred = true;
-            if self.extracts.can_die(cx, source.value) {
+    pub(super) fn select_fields(&mut self, cx: &Context, extracted: SourceSet) -> Option<Plan> {
+        let extract_at = |index| {
+            let extract = Extract::of(cx, cx.def(cx.root().source(index).plain())?)?;
+            extract.is_in_bytes().then_some((index, extract))
+        };
+        let mut extracts = extracted.members().filter_map(extract_at).peekable();
+        extracts.peek()?;
+        let present = &draft_of(cx, cx.root())?;
+        let (mut direct, mut foldable) = (*present, SourceSet::EMPTY);
+        for (index, extract) in extracts {
+            let Some(field) = extract.read_directly(cx, present, index) else { continue };
+            self.agenda.defer(cx.root().id);
+            if self.extracts.can_die(cx, present.sources()[index].value) {
                 direct.sources_mut()[index] = field;
-                foldable |= 1 << index;
+                foldable = foldable | SourceSet::one_if(true, index);
             }
         }
-        let subsets = (1..=foldable).filter(|subset| subset & !foldable == 0);
+        let (subsets, vcc) = (foldable.subsets(), self.carries.offer(cx, cx.root()));
         let plans = subsets.filter_map(|subset| {
             let mut draft = *present;
-            members(subset).for_each(|index| draft.sources_mut()[index] = direct.sources()[index]);
+            subset.members().for_each(|index| draft.sources_mut()[index] = direct.sources()[index]);
             let encoding = draft.fit(cx.subtarget(), vcc).ok()?;
-            let extracts = members(subset).map(|index| present.sources()[index].value);
+            let extracts = subset.members().map(|index| present.sources()[index].value);
             Some((self.profit(cx, &draft, extracts)?, Plan { draft, encoding }))
         });
         plans.max_by_key(|&(profit, _)| profit).map(|(_, plan)| plan)
