@@ -132,6 +132,7 @@ impl OpcodeDef {
 /// The checks that the macros run at compile time. A panic here is a compile error in a rule.
 #[doc(hidden)]
 impl OpcodeDef {
+    #[track_caller]
     pub const fn source_index(&self, name: &str) -> usize {
         let mut index = 0;
         while index < self.sources.len() {
@@ -143,6 +144,7 @@ impl OpcodeDef {
         panic!("the instruction has no operand of this name")
     }
 
+    #[track_caller]
     pub const fn check_sources(&self, positional: usize, given: usize) {
         assert!(
             given <= self.sources.len() || self.is_variadic(),
@@ -157,6 +159,7 @@ impl OpcodeDef {
         assert!(given >= required, "too few operands for this instruction");
     }
 
+    #[track_caller]
     pub const fn check_result(&self, index: u8, constraint: Constraint) {
         let declared = match self.result_type(index as usize) {
             Some(ty) => ty.bits as u32,

@@ -40,18 +40,30 @@ pub enum Pattern {
 impl Pattern {
     /// The opcode of the outermost instruction.
     pub fn root(&self) -> Option<Opcode> {
+        match self.outermost()? {
+            Self::Instruction { opcode, .. } => Some(*opcode),
+            _ => None,
+        }
+    }
+
+    /// The instruction at the top, or the parameter that stands for it.
+    fn outermost(&self) -> Option<&Self> {
         match *self {
-            Self::Instruction { opcode, .. } => Some(opcode),
+            Self::Instruction { .. } | Self::Parameter(_) => Some(self),
             Self::Bind(_, inner)
             | Self::Where(_, inner)
             | Self::Shared(inner)
-            | Self::Ordered(inner)
-            | Self::Fragment(inner, _) => inner.root(),
+            | Self::Ordered(inner) => inner.outermost(),
+            Self::Fragment(body, arguments) => match body.outermost()? {
+                &Self::Parameter(index) => arguments.get(usize::from(index))?.outermost(),
+                instruction => Some(instruction),
+            },
             _ => None,
         }
     }
 
     #[doc(hidden)]
+    #[track_caller]
     pub const fn instruction(
         opcode: Opcode,
         def: &OpcodeDef,
@@ -85,6 +97,7 @@ pub struct Fragment {
 
 impl Fragment {
     #[doc(hidden)]
+    #[track_caller]
     pub const fn apply(&self, arguments: &'static [Pattern]) -> Pattern {
         assert!(arguments.len() == self.arity, "wrong number of operands for this fragment");
         Pattern::Fragment(self.body, arguments)
