@@ -41,6 +41,9 @@ pub mod declare {
     pub use crate::isa::{Execution, Format, OperandType, Properties};
     pub use crate::mir::predicates::*;
     pub use isel_macros::{instructions, meanings};
+
+    #[doc(hidden)]
+    pub use crate as isel_core;
 }
 
 /// What a file of rules needs.
@@ -53,4 +56,8 @@ pub mod prelude {
     pub use crate::rules::constraints::*;
     pub use crate::rules::{Context, Emission, Emitter};
     pub use isel_macros::{complex_pattern, emitter, families, fragments, patterns};
+
+    // What the macros name, also for a crate that has this one only through another.
+    #[doc(hidden)]
+    pub use crate as isel_core;
 }

@@ -46,7 +46,7 @@ impl ToTokens for Requirement {
     fn to_tokens(&self, tokens: &mut TokenStream) {
         let Self { feature, present } = self;
         tokens.extend(quote_spanned! {feature.span()=>
-            ::isel_core::isa::Requirement { feature: #feature, present: #present }
+            isel_core::isa::Requirement { feature: #feature, present: #present }
         });
     }
 }

@@ -112,7 +112,7 @@ impl Declaration {
                 Some(value) => quote!(Some(#value)),
                 None => quote!(None),
             };
-            quote!(::isel_core::isa::SourceDef { name: #name, ty: #ty, default: #default })
+            quote!(isel_core::isa::SourceDef { name: #name, ty: #ty, default: #default })
         });
         let results = self.results.iter().map(|Chain(ty)| ty);
         let attributes = self.attributes.iter().map(|(Chain(attribute), requires)| {
@@ -131,8 +131,8 @@ impl Declaration {
             #(#docs)*
             #[doc = #signature]
             #[allow(non_upper_case_globals)]
-            #visibility const #name: ::isel_core::isa::Opcode =
-                ::isel_core::isa::Opcode::numbered(#number);
+            #visibility const #name: isel_core::isa::Opcode =
+                isel_core::isa::Opcode::numbered(#number);
 
             #[doc(hidden)]
             #[allow(non_camel_case_types, clippy::upper_case_acronyms)]
@@ -140,7 +140,7 @@ impl Declaration {
 
             impl #name {
                 #[doc(hidden)]
-                pub const DEF: ::isel_core::isa::OpcodeDef = ::isel_core::isa::OpcodeDef {
+                pub const DEF: isel_core::isa::OpcodeDef = isel_core::isa::OpcodeDef {
                     name: #text,
                     format: #format,
                     results: &[#(#results),*],

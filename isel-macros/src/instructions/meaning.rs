@@ -35,7 +35,7 @@ pub fn lower(sources: &[Ident], body: &Expr) -> syn::Result<TokenStream> {
         Some(single) => vec![scope.lower(single)?],
         None => Vec::new(),
     };
-    Ok(quote!(::isel_core::eval::Meaning { steps: &[#(#steps),*], results: &[#(#results),*] }))
+    Ok(quote!(isel_core::eval::Meaning { steps: &[#(#steps),*], results: &[#(#results),*] }))
 }
 
 struct Scope<'a> {
@@ -57,7 +57,7 @@ impl Scope<'_> {
     }
 
     fn lower(&self, expr: &Expr) -> syn::Result<TokenStream> {
-        let node = quote!(::isel_core::eval::Expr);
+        let node = quote!(isel_core::eval::Expr);
         let name = if let Expr::Path(path) = expr { path.path.get_ident() } else { None };
         if let Some(name) = name {
             if let Some(index) = self.locals.iter().rposition(|local| local.as_ref() == Some(name))
@@ -136,7 +136,7 @@ fn expand_definition(input: ParseStream) -> syn::Result<TokenStream> {
     Ok(quote! {
         #(#docs)*
         #[allow(non_upper_case_globals)]
-        #visibility const #name: ::isel_core::eval::Primitive =
-            ::isel_core::eval::Primitive::composed(#text, #arity, #meaning);
+        #visibility const #name: isel_core::eval::Primitive =
+            isel_core::eval::Primitive::composed(#text, #arity, #meaning);
     })
 }

@@ -48,12 +48,12 @@ fn expand_set(input: ParseStream) -> syn::Result<TokenStream> {
     Ok(quote! {
         #(#docs)*
         #[allow(missing_docs)]
-        #visibility const #set: ::isel_core::isa::InstructionSet =
-            ::isel_core::isa::InstructionSet {
+        #visibility const #set: isel_core::isa::InstructionSet =
+            isel_core::isa::InstructionSet {
                 first: #first,
                 count: #count as u16,
                 declarations: || {
-                    static DECLARATIONS: [::isel_core::isa::OpcodeDef; #count] = [#(#names::DEF),*];
+                    static DECLARATIONS: [isel_core::isa::OpcodeDef; #count] = [#(#names::DEF),*];
                     &DECLARATIONS
                 },
             };

@@ -48,8 +48,8 @@ pub fn expand_complex(arguments: TokenStream, item: TokenStream) -> syn::Result<
 
         #(#docs)*
         #[allow(non_upper_case_globals)]
-        #vis static #name: ::isel_core::rules::ComplexPattern =
-            ::isel_core::rules::ComplexPattern { name: #text, shapes: || const { &[#(#shapes),*] } };
+        #vis static #name: isel_core::rules::ComplexPattern =
+            isel_core::rules::ComplexPattern { name: #text, shapes: || const { &[#(#shapes),*] } };
 
         #[doc(hidden)]
         #vis enum #name {}

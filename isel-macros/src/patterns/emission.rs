@@ -109,9 +109,9 @@ fn operand(value: &Expr) -> TokenStream {
     if let Expr::Lit(syn::ExprLit { lit: Lit::Int(digits), .. }) = value
         && let Ok(bits) = digits.base10_parse::<u64>()
     {
-        return quote!(::isel_core::mir::Operand::from(#bits));
+        return quote!(isel_core::mir::Operand::from(#bits));
     }
-    quote_spanned!(value.span()=> ::isel_core::rules::operand(#value))
+    quote_spanned!(value.span()=> isel_core::rules::operand(#value))
 }
 
 fn build(callee: &syn::PathSegment, call: &ExprCall) -> TokenStream {
@@ -153,7 +153,7 @@ fn build(callee: &syn::PathSegment, call: &ExprCall) -> TokenStream {
 
     let (count, given) = (positional.len(), positional.len() + named.len());
     let (check, sources) = match spread {
-        Some(rest) => (None, quote!(&::isel_core::rules::spread(&[#(#positional),*], #rest))),
+        Some(rest) => (None, quote!(&isel_core::rules::spread(&[#(#positional),*], #rest))),
         None => (
             Some(
                 quote_spanned!(opcode.span()=> const _: () = #opcode::DEF.check_sources(#count, #given);),
@@ -165,6 +165,6 @@ fn build(callee: &syn::PathSegment, call: &ExprCall) -> TokenStream {
     quote!(({
         #check
         #(#values)*
-        #emit.build_named(::isel_core::rules::Emission::of(#opcode)#settings, #sources, &[#(#named),*])
+        #emit.build_named(isel_core::rules::Emission::of(#opcode)#settings, #sources, &[#(#named),*])
     }))
 }

@@ -51,8 +51,8 @@ fn expand_set(input: ParseStream) -> syn::Result<TokenStream> {
         #(#docs)*
         #[allow(missing_docs, unused_parens, unused_braces)]
         #[deny(unused_variables)]
-        #visibility static #set: ::isel_core::rules::RuleSet =
-            ::isel_core::rules::RuleSet { name: #name, rules: &[#(#rules),*] };
+        #visibility static #set: isel_core::rules::RuleSet =
+            isel_core::rules::RuleSet { name: #name, rules: &[#(#rules),*] };
         #tests
     })
 }
@@ -63,7 +63,7 @@ fn derived_tests(set: &Ident, target: &syn::Path, rules: &[Rule]) -> TokenStream
         quote! {
             #[test]
             fn #name() {
-                ::isel_core::testing::assert_rule(&#target, &#set.rules[#index]);
+                isel_core::testing::assert_rule(&#target, &#set.rules[#index]);
             }
         }
     });
@@ -105,7 +105,7 @@ fn expand_fragment(input: ParseStream) -> syn::Result<TokenStream> {
     Ok(quote! {
         #(#docs)*
         #[allow(non_upper_case_globals)]
-        #visibility const #name: ::isel_core::rules::Fragment =
-            ::isel_core::rules::Fragment { arity: #arity, body: &#body };
+        #visibility const #name: isel_core::rules::Fragment =
+            isel_core::rules::Fragment { arity: #arity, body: &#body };
     })
 }

@@ -39,7 +39,7 @@ pub fn is_capitalized(name: &Ident) -> bool {
 }
 
 fn node() -> TokenStream {
-    quote!(::isel_core::rules::Pattern)
+    quote!(isel_core::rules::Pattern)
 }
 
 impl PatternParser {
@@ -173,7 +173,7 @@ impl PatternParser {
         if text.starts_with(char::is_uppercase) {
             return self.parse_complex(name, input);
         }
-        let constraint = quote!(::isel_core::rules::Constraint);
+        let constraint = quote!(isel_core::rules::Constraint);
         if text == "constant" {
             let list;
             parenthesized!(list in input);

@@ -47,14 +47,14 @@ impl Rule {
         let (name_text, family_text) = (name.to_string(), family.to_string());
         let beats = beats.iter().map(Ident::to_string);
         let captures = parser.captures.iter().map(|capture| capture.name().to_string());
-        let location = quote_spanned!(family.span()=> ::isel_core::rules::Location {
+        let location = quote_spanned!(family.span()=> isel_core::rules::Location {
             file: file!(), line: line!()
         });
         let Checks { requires, conditions, statements, has_guard, .. } = checks;
         let (cx, emit) = (Ident::new("cx", family.span()), Ident::new("emit", family.span()));
         let rewrite = rewrite();
         let expansion = quote! {
-            ::isel_core::rules::Rule {
+            isel_core::rules::Rule {
                 name: #name_text,
                 family: #family_text,
                 location: #location,
@@ -136,7 +136,7 @@ impl Checks {
     fn miss(&mut self, condition: String) -> TokenStream {
         let index = self.conditions.len() as u8;
         self.conditions.push(condition);
-        quote!(return Err(::isel_core::rules::Miss(#index)))
+        quote!(return Err(isel_core::rules::Miss(#index)))
     }
 
     /// Splits at `&&`. A bare name is a feature, which the linker resolves.
