@@ -146,22 +146,31 @@ impl FunctionInfo {
     }
 }
 
+const MODE_KEYS: [&str; 6] = [
+    "fp32-input-denormals",
+    "fp32-output-denormals",
+    "fp64-fp16-input-denormals",
+    "fp64-fp16-output-denormals",
+    "ieee",
+    "dx10-clamp",
+];
+
 /// As in LLVM, what `machineFunctionInfo.mode` leaves out is on, whatever the IR says.
 pub(crate) fn read_mode(header: &Header) -> Result<FloatMode, ReadError> {
     let mode = header.get("machineFunctionInfo").get("mode");
+    // A slip here would silently select for another mode.
+    let stray = mode.entries().iter().find(|entry| !MODE_KEYS.contains(&&*entry.0));
+    if let Some(node) = stray.map(|entry| &entry.1).or(mode.text().map(|_| mode)) {
+        return Err(node.error(format!("`mode` takes the keys {}", MODE_KEYS.join(", "))));
+    }
+    let [single_in, single_out, other_in, other_out, ieee, clamp] = MODE_KEYS;
     let is_on = |key| mode.get(key).flag_or(true);
     let denormal =
         |key| is_on(key).map(|kept| if kept { Denormal::Kept } else { Denormal::Flushed });
     Ok(FloatMode {
-        single: Denormals {
-            input: denormal("fp32-input-denormals")?,
-            output: denormal("fp32-output-denormals")?,
-        },
-        other: Denormals {
-            input: denormal("fp64-fp16-input-denormals")?,
-            output: denormal("fp64-fp16-output-denormals")?,
-        },
-        ieee: is_on("ieee")?,
-        clamps_nan: is_on("dx10-clamp")?,
+        single: Denormals { input: denormal(single_in)?, output: denormal(single_out)? },
+        other: Denormals { input: denormal(other_in)?, output: denormal(other_out)? },
+        ieee: is_on(ieee)?,
+        clamps_nan: is_on(clamp)?,
     })
 }

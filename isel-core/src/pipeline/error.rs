@@ -29,7 +29,10 @@ pub enum SelectErrorKind {
     #[error("rule `{0}` keeps rewriting what it or another rule has built")]
     Endless(String),
     /// The function has not been legalized.
-    #[error("it is not legalized; make the MIR with `llc -global-isel -stop-before=regbankselect`")]
+    #[error(
+        "it is not legalized (`legalized: true` is missing); make the MIR with \
+         `llc -global-isel -stop-before=regbankselect`"
+    )]
     NotLegalized,
     /// A pass or the verifier found this.
     #[error("{0}")]

@@ -115,9 +115,19 @@ fn no_rule(table: &Table, emit: &mut Emitter) -> SelectError {
     error
         .notes
         .push(format!("the rules saw `{}`", inst_to_string(emit.function(), subtarget, root.id)));
-    if let Ok(matcher) = table.reference(subtarget, root.opcode) {
+    let root_opcode = root.opcode;
+    if let Ok(matcher) = table.reference(subtarget, root_opcode) {
         let nearest = matcher.explain(emit).into_iter().take(NEAREST_MISSES);
         error.notes.extend(nearest.map(|miss| format!("rule {miss}")));
+    }
+    if root_opcode == FOREIGN {
+        error
+            .notes
+            .push(format!("this is no opcode or intrinsic that is known for {}", subtarget.cpu));
+    } else if error.notes.len() == 1 {
+        error
+            .notes
+            .push(format!("no rule has this opcode; was the MIR legalized for {}?", subtarget.cpu));
     }
     error
 }

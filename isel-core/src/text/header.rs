@@ -10,7 +10,7 @@ use super::write::Writer;
 use super::yaml::{Loader, Node, print_entry};
 use super::{Document, IrFunction, Position, ReadError, limits};
 use crate::isa::Subtarget;
-use crate::isa::attributes::{calls, terminator};
+use crate::isa::attributes::{calls, no_fallthrough, terminator};
 use crate::mir::{Denormal, Denormals, FloatMode, Function, Progress, RegClass, RegName};
 
 /// A function's document, parsed as YAML.
@@ -25,8 +25,11 @@ impl<'a> Header<'a> {
     pub(super) fn parse(document: Document<'a>) -> Result<Self, ReadError> {
         let list = register_list(document.text);
         let (before, after) = (&document.text[..list.start], &document.text[list.end..]);
-        let registers =
-            Document { text: &document.text[list], line: document.line + count_lines(before) };
+        let registers = Document {
+            text: &document.text[list],
+            line: document.line + count_lines(before),
+            ..document
+        };
         let blank_lines = "\n".repeat(count_lines(registers.text) as usize);
         let root =
             Loader::new(&[before, &blank_lines, after].concat(), document.line).document()?;
@@ -40,7 +43,7 @@ impl<'a> Header<'a> {
     pub fn named(name: &str) -> Self {
         let root =
             Node::map([("name", Node::scalar(name)), ("tracksRegLiveness", Node::scalar(true))]);
-        Self { root, registers: Document { text: "", line: 1 } }
+        Self { root, registers: Document { text: "", line: 1, is_open: false } }
     }
 
     /// The function's name.
@@ -60,6 +63,34 @@ impl<'a> Header<'a> {
 
     /// Reads the function. `ir` is its definition in the IR section, if there is one.
     pub fn read(
+        &self,
+        subtarget: &Subtarget,
+        ir: Option<IrFunction>,
+    ) -> Result<Function, ReadError> {
+        // What llc prints has both an IR section and a `...`.
+        let is_suspect = self.registers.is_open && ir.is_some();
+        let function = self.read_function(subtarget, ir).map_err(|mut error| {
+            if is_suspect && !error.message.ends_with('?') {
+                error.message += "; the file does not end with `...`, so is it truncated?";
+            }
+            error
+        })?;
+        let last =
+            function.layout.last().and_then(|&block| function.block_insts(block).next_back());
+        let has_end = last.is_some_and(|last| {
+            subtarget.is(last.opcode, no_fallthrough)
+                || !is_suspect && last.result(0).reg().is_none()
+        });
+        if self.registers.is_open && !has_end {
+            let line = last.and_then(|last| function.line_of(last.id));
+            let message = "the function stops short of a return; is the file truncated? \
+                           If it is whole, end it with a line `...`";
+            return Err(ReadError::new(line.map_or(self.position(), Position::start_of), message));
+        }
+        Ok(function)
+    }
+
+    fn read_function(
         &self,
         subtarget: &Subtarget,
         ir: Option<IrFunction>,
@@ -99,9 +130,10 @@ impl<'a> Header<'a> {
 
     fn progress(&self) -> Result<Progress, ReadError> {
         if self.get("failedISel").flag_or(false)? {
-            return Err(self
-                .get("failedISel")
-                .error("LLVM gave up on this function, so its body is incomplete"));
+            return Err(self.get("failedISel").error(format!(
+                "LLVM's GlobalISel gave up on `{}`, so its body is incomplete",
+                self.name()
+            )));
         }
         let mut reached = Progress::Translated;
         for (key, progress) in PROGRESS_KEYS {

@@ -12,6 +12,8 @@ pub const LANES: u32 = 255;
 pub const ADDRESS_SPACE: u32 = 254;
 /// The operands of one instruction.
 pub const OPERANDS: usize = 60_000;
+/// The keys of one YAML mapping.
+pub const KEYS: usize = 500;
 /// How deeply YAML collections nest.
 pub const NESTING: usize = 32;
 /// What the YAML aliases of one document expand to, in bytes.

@@ -22,6 +22,8 @@ pub struct Document<'a> {
     pub text: &'a str,
     /// The line of the file at which it starts.
     pub line: u32,
+    /// Whether it runs to the end of the file without a `...`, as it would in a truncated one.
+    pub is_open: bool,
 }
 
 impl<'a> Module<'a> {
@@ -42,7 +44,10 @@ impl<'a> Module<'a> {
         let mut lines =
             first.text.lines().take(if first.text.starts_with("---") { 0 } else { usize::MAX });
         if lines.any(|line| ir_starts.iter().any(|start| line.starts_with(start))) {
-            return refuse(first.line, format!("this is LLVM IR, not MIR; {HOW_TO_MAKE_MIR}"));
+            return refuse(
+                first.line,
+                format!("this is LLVM IR, not MIR; {HOW_TO_MAKE_MIR}, or use `isel compile`"),
+            );
         }
         let mut ir = IrModule::default();
         if content.starts_with('|') {
@@ -98,7 +103,7 @@ fn split(text: &str) -> Vec<Document<'_>> {
     markers.sort_unstable();
     let (mut start, mut line) = (0, 1);
     let document = |end: usize| {
-        let document = Document { text: &text[start..end], line };
+        let document = Document { text: &text[start..end], line, is_open: end == text.len() };
         line += count_lines(document.text);
         start = if text[end..].starts_with("...") { end + 3 } else { end };
         document

@@ -6,7 +6,7 @@ use super::float::float_bits;
 use crate::isa::OperandClass;
 use crate::mir::{
     Bank, Operand, OperandFlags, PhysReg, Predicate, Reg, RegClass, RegName, SubReg, SymbolData,
-    Type, sign_extend,
+    Type, sign_extend, zero_extend,
 };
 use crate::text::{OPERAND_FLAGS, limits};
 
@@ -274,6 +274,13 @@ impl<'a> BodyReader<'a> {
                     } else {
                         line.integer()?
                     };
+                    if sign_extend(value, bits) != value && zero_extend(value, bits) != value as u64
+                    {
+                        return fault(
+                            line.since(start),
+                            format!("this does not fit in {bits} bits"),
+                        );
+                    }
                     return Ok((
                         sign_extend(value, bits).into(),
                         Some(OperandClass::IntegerLiteral),

@@ -117,10 +117,18 @@ impl<'a> Loader<'a> {
     }
 
     fn entries(&mut self, depth: usize) -> Result<Vec<(String, Node)>, ReadError> {
-        let mut entries = Vec::new();
+        let mut entries = Vec::<(String, Node)>::new();
         while let Some(key) = self.node(depth)? {
             if key.text().is_none() {
                 return Err(key.error("expected a name as the key"));
+            }
+            if entries.iter().any(|earlier| Some(&*earlier.0) == key.text()) {
+                return Err(
+                    key.error("this key stands twice; is a `---` missing before a function?")
+                );
+            }
+            if entries.len() == limits::KEYS {
+                return Err(key.error(format!("a mapping may have at most {} keys", limits::KEYS)));
             }
             let value = self.node(depth)?.ok_or_else(|| key.error("this key has no value"))?;
             entries.push((key.into_text(), value));
