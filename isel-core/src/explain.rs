@@ -4,12 +4,16 @@ use std::fmt;
 
 use hashbrown::HashMap;
 
+use crate::generic::ERASED;
 use crate::isa::Opcode;
 use crate::isa::attributes::generic;
-use crate::mir::Function;
+use crate::mir::{Function, Inst};
 use crate::pipeline::{SelectError, Selector, Stage, Watcher};
 use crate::rules::{Candidate, Emitter, ReferenceMatcher, Rule, Table, Verdict};
 use crate::text::inst_to_string;
+
+/// How many instructions below a root are watched for being folded into it.
+const WATCHED: usize = 64;
 
 /// One instruction, as one stage met it.
 #[derive(Clone, Debug)]
@@ -26,6 +30,8 @@ pub struct Decision {
     pub repair: Option<String>,
     /// What the winner or the repair built.
     pub built: Vec<String>,
+    /// The lines of the other instructions that the winner took in, in order.
+    pub folded: Vec<u32>,
 }
 
 impl Decision {
@@ -60,7 +66,7 @@ impl fmt::Display for Verdict {
 }
 
 /// Selects a function, and returns the decisions by line of the input. Given a `line`, they are
-/// all that concern it, those where no rule applied included.
+/// all that concern it: those where no rule applied, and those that fold it into another, too.
 pub fn explain(
     selector: &Selector,
     function: &mut Function,
@@ -80,6 +86,8 @@ struct Recorder {
     matchers: HashMap<(Stage, Opcode), Option<ReferenceMatcher>>,
     /// The decision being made, which stays here if it ends in an error.
     open: Option<Decision>,
+    /// The root of that decision, then the instructions that it reads from, the nearest first.
+    tree: Vec<Inst>,
     decisions: Vec<Decision>,
 }
 
@@ -87,7 +95,9 @@ impl Watcher for Recorder {
     fn before(&mut self, stage: Stage, table: &Table, emit: &mut Emitter) {
         let (root, subtarget) = (emit.root(), emit.subtarget());
         let line = emit.function().line_of(root.id);
-        if self.line.is_some() && line != self.line {
+        self.tree = tree_of(emit.function(), root.id);
+        let is_wanted = |&inst: &Inst| emit.function().line_of(inst) == self.line;
+        if self.line.is_some() && !self.tree.iter().any(is_wanted) {
             return;
         }
         let instruction = inst_to_string(emit.function(), subtarget, root.id);
@@ -100,19 +110,39 @@ impl Watcher for Recorder {
             .entry((stage, root.opcode))
             .or_insert_with(|| table.reference(subtarget, root.opcode).ok());
         let candidates = matcher.as_ref().map(|matcher| matcher.explain(emit)).unwrap_or_default();
-        self.open =
-            Some(Decision { stage, line, instruction, candidates, repair, built: Vec::new() });
+        let (built, folded) = Default::default();
+        self.open = Some(Decision { stage, line, instruction, candidates, repair, built, folded });
     }
 
     fn after(&mut self, rule: Option<&'static Rule>, emit: &Emitter) {
         let Some(mut decision) = self.open.take() else { return };
         let print = |&inst| inst_to_string(emit.function(), emit.subtarget(), inst);
         decision.built = emit.built().iter().map(print).collect();
-        if rule.is_some()
-            || decision.repair.is_some()
-            || self.line.is_some() && !decision.candidates.is_empty()
-        {
+        let function = emit.function();
+        let erased = self.tree.iter().filter(|&&inst| function.inst(inst).opcode == ERASED);
+        let lines = erased.filter_map(|&inst| function.line_of(inst));
+        decision.folded = lines.filter(|&line| Some(line) != decision.line).collect();
+        decision.folded.sort_unstable();
+        decision.folded.dedup();
+        let has_changed = rule.is_some() || decision.repair.is_some();
+        let is_kept = match self.line {
+            None => has_changed,
+            line if line == decision.line => has_changed || !decision.candidates.is_empty(),
+            Some(line) => has_changed && decision.folded.contains(&line),
+        };
+        if is_kept {
             self.decisions.push(decision);
         }
     }
+}
+
+fn tree_of(function: &Function, root: Inst) -> Vec<Inst> {
+    let (mut tree, mut next) = (vec![root], 0);
+    while let Some(&inst) = tree.get(next) {
+        let defs =
+            function.inst(inst).sources().iter().filter_map(|&source| function.def_of(source));
+        tree.extend(defs.map(|def| def.id).take(WATCHED - tree.len()));
+        next += 1;
+    }
+    tree
 }

@@ -55,7 +55,7 @@ impl Explain {
             let (decisions, outcome) = explain(&selector, &mut function, self.line);
             if let (Some(line), [], Ok(())) = (self.line, &decisions[..], &outcome) {
                 let message = "no rule meets this line: it holds no generic instruction, or one that \
-                               is dead, is read through, or is folded into its user";
+                               is dead or is read through";
                 return Err(Failure::at_line(&input, line, message));
             }
             let cpu = selector.subtarget().cpu;
@@ -105,6 +105,10 @@ impl Explain {
             (None, Some(reason)) => writeln!(out, "  needs repair: {reason}"),
             (None, None) => writeln!(out, "  no rule applies"),
         };
+        if !decision.folded.is_empty() {
+            let lines: Vec<_> = decision.folded.iter().map(u32::to_string).collect();
+            let _ = writeln!(out, "  folds line {}", lines.join(", "));
+        }
         for built in &decision.built {
             let _ = writeln!(out, "  built {built}");
         }
@@ -129,6 +133,7 @@ fn decision_json(decision: &Decision) -> Value {
         "instruction": decision.instruction,
         "winner": decision.winner().map(rule_json),
         "repair": decision.repair,
+        "folded": decision.folded,
         "built": decision.built,
         "losers": losers.collect::<Vec<_>>(),
     })

@@ -9,7 +9,7 @@ pub struct PipelineOptions {
     /// Stop after selection, before the peepholes
     #[arg(long)]
     no_peephole: bool,
-    /// Leave out the rule or family of this name
+    /// Leave out the rules of this name or family, or at this FILE:LINE
     #[arg(long, value_name = "NAME", value_delimiter = ',')]
     disable_rule: Vec<String>,
 }
@@ -18,8 +18,10 @@ impl PipelineOptions {
     pub fn pipeline(&self) -> Result<Pipeline, Failure> {
         let mut pipeline = isel::pipeline();
         for name in &self.disable_rule {
-            let known = pipeline.rules().flat_map(|(_, rule)| [rule.name, rule.family]);
-            find_name("rule", name, known)?;
+            if !pipeline.rules().any(|(_, rule)| rule.answers_to(name)) {
+                let known = pipeline.rules().flat_map(|(_, rule)| [rule.name, rule.family]);
+                find_name("rule", name, known)?;
+            }
             pipeline = pipeline.without_rule(name);
         }
         Ok(if self.no_peephole { pipeline.without_stage(Stage::Peephole) } else { pipeline })

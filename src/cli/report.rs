@@ -18,10 +18,24 @@ impl Failure {
         Self::render(Group::with_title(Level::ERROR.primary_title(message.to_string())))
     }
 
+    /// A warning about what was done in answer to `cause`.
+    pub fn warning(message: String, cause: &Error) -> Self {
+        let cause = match cause {
+            Error::Read(error) => error.message.clone(),
+            Error::Select(error) => error.kind.to_string(),
+            error => error.to_string(),
+        };
+        Self::render(Group::with_title(Level::WARNING.primary_title(format!("{message}: {cause}"))))
+    }
+
     /// An error in `input`, with the line that it is about.
     pub fn of(input: &Input, error: &Error) -> Self {
         match error {
-            Error::Read(error) => Self::at(input, error.position, &error.message),
+            Error::Read(error) => {
+                let help = hidden_cause(input.line(error.position.line));
+                let group = Self::pointing(input, error.position, &error.message);
+                Self::render(group.elements(help.map(|help| Level::HELP.message(help))))
+            }
             Error::Select(select) if let Some(line) = select.line => {
                 let notes = select.notes.iter().map(|note| Level::NOTE.message(note.as_str()));
                 Self::render(
@@ -66,4 +80,24 @@ impl Failure {
     pub fn print(&self) {
         let _ = writeln!(std::io::stderr(), "{}", self.0);
     }
+}
+
+/// What may be wrong with a line although it looks right.
+fn hidden_cause(line: &str) -> Option<&'static str> {
+    Some(match line {
+        _ if line.trim_end().contains('\r') => {
+            "lines end in a lone CR; save the file with LF or CRLF"
+        }
+        _ if line.contains('\u{1b}') => "the line holds a terminal's colour codes; remove them",
+        _ if line.contains(|c: char| c.is_whitespace() && !c.is_ascii()) => {
+            "the line holds a no-break space or the like; replace it with a plain one"
+        }
+        _ if line.trim_start_matches(' ').starts_with('\t') => {
+            "YAML is indented with spaces, not tabs"
+        }
+        _ if line.starts_with(' ') && line.trim_start().starts_with(['#', '/']) => {
+            "in a body, a comment starts with `;`"
+        }
+        _ => return None,
+    })
 }

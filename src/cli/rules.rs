@@ -50,14 +50,14 @@ fn stage_named(name: String) -> Result<Stage, &'static str> {
     Stage::ALL.into_iter().find(|stage| stage.name() == name).ok_or("no such stage")
 }
 
-/// How often each rule has fired, by its name.
+/// How often each rule has fired. Rules of different sets can share a name.
 #[derive(Default)]
-struct Counts(HashMap<&'static str, u64>);
+struct Counts(HashMap<*const Rule, u64>);
 
 impl Watcher for Counts {
     fn after(&mut self, rule: Option<&'static Rule>, _: &Emitter) {
         if let Some(rule) = rule {
-            *self.0.entry(rule.name).or_default() += 1;
+            *self.0.entry(rule).or_default() += 1;
         }
     }
 }
@@ -73,6 +73,7 @@ impl Rules {
             self.opcode.as_deref().map(|name| opcode_named(name, subtarget)).transpose()?;
         let text = match (opcode, selector.table(self.stage.unwrap_or(Stage::Select))) {
             (Some(opcode), Some(table)) if self.dot => table.to_graphviz(opcode, subtarget),
+            _ if self.dot => return Err(Failure::new("this stage has no rules")),
             _ => self.list(&driver, subtarget, opcode)?,
         };
         write_output(Path::new("-"), &[text]).map(|()| ExitCode::SUCCESS)
@@ -86,7 +87,8 @@ impl Rules {
     ) -> Result<String, Failure> {
         let counts = self.count(driver)?;
         let fired = |rule: &Rule| {
-            (!self.inputs.is_empty()).then(|| counts.0.get(rule.name).copied().unwrap_or(0))
+            (!self.inputs.is_empty())
+                .then(|| counts.0.get(&std::ptr::from_ref(rule)).copied().unwrap_or(0))
         };
         let root = |rule: &Rule| rule.pattern.root().map_or("", |root| subtarget.def(root).name);
         let rules = driver.pipeline().rules().filter(|&(stage, rule)| {
@@ -126,9 +128,10 @@ impl Rules {
             for &document in &module.documents {
                 let Loaded { mut function, selector, .. } =
                     driver.load(&module.ir, document).map_err(failure)?;
-                selector
-                    .select_watched(&mut function, &mut counts)
-                    .map_err(|error| failure(error.into()))?;
+                if let Err(error) = selector.select_watched(&mut function, &mut counts) {
+                    let message = format!("`{}` is counted only in part", function.name);
+                    Failure::warning(message, &error.into()).print();
+                }
             }
         }
         Ok(counts)

@@ -81,7 +81,7 @@ impl Pipeline {
         self
     }
 
-    /// Leaves out the rule or family of this name.
+    /// Leaves out the rules that [answer to](Rule::answers_to) this name.
     pub fn without_rule(mut self, name: impl Into<String>) -> Self {
         self.disabled.push(name.into());
         self

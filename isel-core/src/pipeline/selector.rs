@@ -27,7 +27,7 @@ impl Pipeline {
             Step::Rules(sets) => {
                 let all = sets.iter().flat_map(|set| set.rules);
                 let enabled =
-                    all.filter(|rule| !self.disabled.iter().any(|name| rule.is_named(name)));
+                    all.filter(|rule| !self.disabled.iter().any(|name| rule.answers_to(name)));
                 Table::link(&subtarget, enabled.map(|rule| (rules.push(rule), rule)))
                     .map(Step::Rules)
             }

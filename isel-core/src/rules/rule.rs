@@ -1,6 +1,7 @@
 //! A rule as `patterns!` writes it, and what its code runs against.
 
 use std::fmt;
+use std::path::Path;
 
 use super::variant::Variant;
 use super::{Context, Emitter, Pattern};
@@ -73,6 +74,18 @@ impl Rule {
     /// Whether `name` is this rule or its family.
     pub fn is_named(&self, name: &str) -> bool {
         self.name == name || self.family == name
+    }
+
+    /// Whether a user means this rule by `text`: its name, its family's, or the end of its
+    /// location, such as `mix.rs:91`. Names are unique only within a set.
+    pub fn answers_to(&self, text: &str) -> bool {
+        match text.rsplit_once(':') {
+            Some((file, line)) => {
+                line.parse() == Ok(self.location.line)
+                    && Path::new(self.location.file).ends_with(file)
+            }
+            None => self.is_named(text),
+        }
     }
 }
 
