@@ -6,7 +6,7 @@ use hashbrown::HashMap;
 use rayon::prelude::*;
 
 use crate::isa::{Subtarget, UnknownCpu};
-use crate::mir::Function;
+use crate::mir::{Function, VerifyError};
 use crate::pipeline::{Phase, Pipeline, SelectError, Selector, Timings};
 use crate::rules::LinkError;
 use crate::text::{Document, Header, IrFunction, IrModule, Module, Position, ReadError};
@@ -24,6 +24,9 @@ pub enum Error {
     /// The rules do not link.
     #[error(transparent)]
     Link(#[from] LinkError),
+    /// A function that was built in memory is ill-formed.
+    #[error(transparent)]
+    Build(#[from] VerifyError),
     /// A function is ill-formed, or no rule selects one of its instructions.
     #[error(transparent)]
     Select(#[from] SelectError),

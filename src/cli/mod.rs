@@ -1,6 +1,7 @@
 //! The command line: a file for each subcommand, and what they share.
 
 mod check;
+mod compile;
 mod explain;
 mod files;
 mod pipeline;
@@ -29,6 +30,7 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     Select(select::Select),
+    Compile(compile::Compile),
     Check(check::Check),
     Run(run::Run),
     Explain(explain::Explain),
@@ -42,10 +44,12 @@ pub fn main() -> ExitCode {
             .with_env_filter(filter)
             .with_writer(std::io::stderr)
             .without_time()
+            .log_internal_errors(false)
             .init();
     }
     let outcome = match arguments.command {
         Command::Select(command) => command.run(),
+        Command::Compile(command) => command.run(),
         Command::Check(command) => Ok(command.run()),
         Command::Run(command) => command.run(),
         Command::Explain(command) => command.run(),

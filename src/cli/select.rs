@@ -5,7 +5,7 @@ use std::num::NonZeroUsize;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use isel_core::driver::Selected;
+use isel_core::driver::{Driver, Selected};
 use isel_core::pipeline::{Phase, Timings};
 
 use super::files::{Input, write_output};
@@ -22,6 +22,9 @@ pub struct Select {
     /// Where the selected MIR goes
     #[arg(short, long, value_name = "OUT.mir", default_value = "-")]
     output: PathBuf,
+    /// Leave a function that cannot be selected as it came, and select the others
+    #[arg(long)]
+    keep_going: bool,
     #[command(flatten)]
     options: SelectOptions,
 }
@@ -31,9 +34,6 @@ pub struct Select {
 pub struct SelectOptions {
     #[command(flatten)]
     pub target: TargetOptions,
-    /// Leave a function that cannot be selected as it came, and select the others
-    #[arg(long)]
-    pub keep_going: bool,
     #[command(flatten)]
     pipeline: PipelineOptions,
     /// Name the rule behind each instruction in a comment
@@ -51,9 +51,10 @@ impl Select {
     pub fn run(self) -> Result<ExitCode, Failure> {
         let mut timings = Timings::default();
         let input = timings.time(Phase::Read, || Input::read(&self.input))?;
-        let selected = self.options.select(&input)?;
+        let selected = self.options.select(&self.options.driver()?, &input)?;
+        selected.errors.iter().for_each(|error| Failure::of(&input, error).print());
         timings += selected.timings;
-        if selected.errors.is_empty() || self.options.keep_going {
+        if selected.errors.is_empty() || self.keep_going {
             timings.time(Phase::Write, || write_output(&self.output, &selected.documents))?;
         }
         self.options.print_timings(&timings);
@@ -62,16 +63,16 @@ impl Select {
 }
 
 impl SelectOptions {
-    /// Selects `input`, and prints an error for each function that fails.
-    pub fn select(&self, input: &Input) -> Result<Selected, Failure> {
-        let driver = self.target.driver(self.pipeline.pipeline()?)?.with_annotations(self.annotate);
+    pub fn driver(&self) -> Result<Driver, Failure> {
+        Ok(self.target.driver(self.pipeline.pipeline()?)?.with_annotations(self.annotate))
+    }
+
+    /// Selects the functions of `input` that can be.
+    pub fn select(&self, driver: &Driver, input: &Input) -> Result<Selected, Failure> {
         let threads =
             rayon::ThreadPoolBuilder::new().num_threads(self.jobs.map_or(0, NonZeroUsize::get));
         threads.use_current_thread().build_global().map_err(Failure::new)?;
-        let selected =
-            driver.select_each(&input.text).map_err(|error| Failure::of(input, &error))?;
-        selected.errors.iter().for_each(|error| Failure::of(input, error).print());
-        Ok(selected)
+        driver.select_each(&input.text).map_err(|error| Failure::of(input, &error))
     }
 
     pub fn print_timings(&self, timings: &Timings) {

@@ -8,6 +8,7 @@
 //! [`Spelling`](crate::isa::Spelling).
 
 mod block;
+mod builder;
 mod function;
 mod ids;
 mod inst;
@@ -21,6 +22,7 @@ mod ty;
 mod verify;
 
 pub use block::{BlockData, Edge};
+pub use builder::{Builder, Phi, Value};
 pub use function::{FrameObject, Function, Origin, Progress, SymbolData};
 pub use ids::{Access, Block, FrameIndex, Inst, OriginId, Reg, RuleId, Symbol, Text};
 pub use inst::{InstFlags, InstHeader, InstRef};
