@@ -1,4 +1,10 @@
 //! End-to-end tests, a module for each topic.
 
+mod builder;
+mod command;
+mod compile;
 mod encodings;
+mod explain;
+mod input;
+mod manual;
 mod wave;

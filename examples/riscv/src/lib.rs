@@ -27,6 +27,10 @@ use isel_core::pipeline::{Pipeline, Stage};
 
 pub use machine::Riscv;
 
+#[cfg(doctest)]
+#[doc = include_str!(concat!("../../../", "docs/writing-a-target.md"))]
+mod guide {}
+
 /// Every rule, for any CPU.
 pub fn pipeline() -> Pipeline {
     let sets = [&rules::VALUES, &rules::ARITHMETIC, &rules::MEMORY, &rules::CONTROL];
