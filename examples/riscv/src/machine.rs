@@ -65,7 +65,7 @@ impl Target for Riscv {
     /// A zero is read from `x0`, and any other constant from a register of its own.
     fn repair(&self, emit: &mut Emitter, inst: Inst) {
         let def = emit.subtarget().def(emit.function().inst(inst).opcode);
-        for (index, source) in def.sources.iter().enumerate() {
+        for (index, source) in def.sources.iter().enumerate().filter(|(_, it)| !it.ty.repeated) {
             let value = emit.function().inst(inst).source(index);
             let legal = match (source.ty.class, emit.constant(value), value.imm()) {
                 (OperandClass::Value, Some(0), _) => X0.into(),

@@ -48,7 +48,7 @@ fn compare(program: &str, level: &str) {
 }
 
 #[test]
-#[ignore = "needs clang-22, llc-22, ld.lld-22 and qemu-riscv64"]
+#[ignore = "needs LLVM 22 and qemu-user"]
 fn programs_print_what_they_do_with_llvm() {
     for program in ["arithmetic.c", "memory.c", "control.c"] {
         compare(program, "-O0");
