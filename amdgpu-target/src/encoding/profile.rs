@@ -133,12 +133,8 @@ impl Profile {
             is_masked: needs_vcc(subtarget, opcode, E32),
             fields: [E64, E32, SDWA, SDWA_PRESERVE].map(|form| fields(subtarget, opcode, form)),
             general,
-            shorter: shorter(
-                subtarget,
-                if short.is_empty() { &[opcode] } else { short },
-                short.is_empty(),
-            ),
-            swapped: subtarget.swapped(opcode),
+            shorter: shorter(subtarget, opcode, short),
+swapped: subtarget.swapped(opcode),
         }
     }
 }
@@ -150,16 +146,15 @@ pub(super) fn source_type(def: &OpcodeDef, index: usize) -> &OperandType {
     def.sources.get(index).map_or(&PRESERVED, |source| &source.ty)
 }
 
-/// An opcode is shorter than itself only in its 32-bit form.
-fn shorter(subtarget: &Subtarget, opcodes: &[Opcode], is_itself: bool) -> Vec<(Opcode, Form)> {
-    let with_form = |&opcode: &Opcode| {
-        let def = subtarget.def(opcode);
-        let is_short_anyway = !is_itself && (def.format == Salu || has_own_literal(def));
-        let form = if is_short_anyway { E64 } else { E32 };
-        (subtarget.supports(opcode) && subtarget.spelling(opcode, form).is_some())
-            .then_some((opcode, form))
+/// Without opcodes of its own for that, an instruction gets shorter by its 32-bit form.
+fn shorter(subtarget: &Subtarget, opcode: Opcode, short_opcodes: &[Opcode]) -> Vec<(Opcode, Form)> {
+    let with_form = |&short: &Opcode| {
+        let def = subtarget.def(short);
+        (short, if def.format == Salu || has_own_literal(def) { E64 } else { E32 })
     };
-    opcodes.iter().filter_map(with_form).collect()
+    let own = short_opcodes.is_empty().then_some((opcode, E32));
+    let exists = |&(opcode, form): &_| subtarget.supports(opcode) && subtarget.spelling(opcode, form).is_some();
+    short_opcodes.iter().map(with_form).chain(own).filter(exists).collect()
 }
 
 /// A modifier exists where the spelling has a field that gives it back.
