@@ -10,6 +10,19 @@ mod patterns;
 mod requirement;
 
 use proc_macro::TokenStream;
+use proc_macro2::{Ident, Span};
+
+/// Asks the declaration of `opcode` a question at compile time. All of the call but its arguments
+/// has `span`, and so has the error.
+fn ask_declaration(
+    opcode: &Ident,
+    span: Span,
+    question: &str,
+    arguments: proc_macro2::TokenStream,
+) -> proc_macro2::TokenStream {
+    let question = Ident::new(question, span);
+    quote::quote_spanned!(span=> isel_core::isa::OpcodeDef::#question(&#opcode::DEF, #arguments))
+}
 
 fn finish(expansion: syn::Result<proc_macro2::TokenStream>) -> TokenStream {
     expansion.unwrap_or_else(syn::Error::into_compile_error).into()

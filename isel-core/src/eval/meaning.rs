@@ -39,6 +39,7 @@ pub enum Expr {
 
 impl Expr {
     #[doc(hidden)]
+    #[track_caller]
     pub const fn apply(
         primitive: &'static Primitive,
         count: usize,

@@ -1,6 +1,7 @@
 //! What a target declares, and the [`Subtarget`] that resolves it for one CPU.
 
 mod attribute;
+mod checks;
 mod feature;
 mod opcode;
 mod operand_type;

@@ -3,7 +3,6 @@
 use super::{Attribute, OperandType, Properties, Requirement};
 use crate::eval::Meaning;
 use crate::mir::Bank;
-use crate::rules::Constraint;
 
 /// An operation, generic or of the target. An intrinsic is an opcode of its own, and the
 /// encodings of one operation share theirs.
@@ -126,51 +125,5 @@ impl OpcodeDef {
             Some(ty) if ty.bank.0 != Bank::NONE.0 => ty.bank,
             _ => self.format.result_bank,
         }
-    }
-}
-
-/// The checks that the macros run at compile time. A panic here is a compile error in a rule.
-#[doc(hidden)]
-impl OpcodeDef {
-    #[track_caller]
-    pub const fn source_index(&self, name: &str) -> usize {
-        let mut index = 0;
-        while index < self.sources.len() {
-            if self.sources[index].name.eq_ignore_ascii_case(name) {
-                return index;
-            }
-            index += 1;
-        }
-        panic!("the instruction has no operand of this name")
-    }
-
-    #[track_caller]
-    pub const fn check_sources(&self, positional: usize, given: usize) {
-        assert!(
-            given <= self.sources.len() || self.is_variadic(),
-            "too many operands for this instruction"
-        );
-        let (mut index, mut required) = (positional, positional);
-        while index < self.sources.len() {
-            let source = &self.sources[index];
-            required += (source.default.is_none() && !source.ty.repeated) as usize;
-            index += 1;
-        }
-        assert!(given >= required, "too few operands for this instruction");
-    }
-
-    #[track_caller]
-    pub const fn check_result(&self, index: u8, constraint: Constraint) {
-        let declared = match self.result_type(index as usize) {
-            Some(ty) => ty.bits as u32,
-            None if matches!(constraint, Constraint::MemoryBits(_)) => 0,
-            None => panic!("the instruction has no such result"),
-        };
-        let asked = match constraint {
-            Constraint::Type(ty) => ty.bits(),
-            Constraint::Bits(bits) => bits,
-            _ => declared,
-        };
-        assert!(declared == 0 || asked <= declared, "the instruction's result has another type");
     }
 }

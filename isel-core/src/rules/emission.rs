@@ -76,6 +76,10 @@ impl ResultShape for Bank {
 
 /// What a right side can end with: nothing, a value, or a value for each result of the root. One
 /// value for several results stands for all results of its instruction.
+#[diagnostic::on_unimplemented(
+    message = "a rule cannot end with `{Self}`",
+    label = "expected an operand, an integer, a pair or a `Vec` of operands, or `()`"
+)]
 pub trait Replacement {
     #[doc(hidden)]
     fn with_values(self, replace: impl FnOnce(&[Operand]));
@@ -90,7 +94,8 @@ impl Replacement for () {
 
 macro_rules! single_values {
     ($($ty:ty),*) => {$(
-        impl Replacement for $ty {
+        #[diagnostic::do_not_recommend]
+impl Replacement for $ty {
             #[inline]
             fn with_values(self, replace: impl FnOnce(&[Operand])) {
                 replace(&[self.into()]);
@@ -120,10 +125,22 @@ impl Replacement for Vec<Operand> {
     }
 }
 
+/// `Into<Operand>`, with a short message where it is missing.
 #[doc(hidden)]
-#[inline]
-pub fn operand(value: impl Into<Operand>) -> Operand {
-    value.into()
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is no operand",
+    label = "expected an `Operand`, an integer, or anything else that is `Into<Operand>`"
+)]
+pub trait IntoOperand {
+    fn into_operand(self) -> Operand;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: Into<Operand>> IntoOperand for T {
+    #[inline]
+    fn into_operand(self) -> Operand {
+        self.into()
+    }
 }
 
 #[doc(hidden)]

@@ -28,7 +28,7 @@ mod walk;
 mod wording;
 
 pub use context::Context;
-pub use emission::{Emission, Replacement, ResultShape, operand, spread};
+pub use emission::{Emission, IntoOperand, Replacement, ResultShape, spread};
 pub use emitter::Emitter;
 pub use pattern::{ComplexPattern, Constraint, Fragment, MemoryBits, Pattern, constraints};
 pub use reference::{Candidate, ReferenceMatcher, Verdict};

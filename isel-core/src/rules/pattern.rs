@@ -1,6 +1,6 @@
 //! The left side of a rule, as data.
 
-use crate::isa::{Opcode, OpcodeDef, OperandType};
+use crate::isa::{Opcode, OperandType};
 use crate::mir::{Bank, Type};
 
 /// A tree of instructions to match. A `u8` is the slot where the rule's code finds the operand.
@@ -60,29 +60,6 @@ impl Pattern {
             },
             _ => None,
         }
-    }
-
-    #[doc(hidden)]
-    #[track_caller]
-    pub const fn instruction(
-        opcode: Opcode,
-        def: &OpcodeDef,
-        result: u8,
-        open: bool,
-        sources: &'static [Pattern],
-    ) -> Self {
-        def.check_sources(if open { def.sources.len() } else { sources.len() }, {
-            if open && sources.len() < def.sources.len() {
-                def.sources.len()
-            } else {
-                sources.len()
-            }
-        });
-        assert!(
-            result == 0 || def.result_type(result as usize).is_some(),
-            "the instruction has no such result"
-        );
-        Self::Instruction { opcode, result, sources, open }
     }
 }
 

@@ -87,7 +87,7 @@ impl Scope<'_> {
             Expr::Call(call) => {
                 let (primitive, arguments) = (&call.func, self.lower_all(&call.args)?);
                 let count = arguments.len();
-                quote_spanned!(call.span()=> #node::apply(&#primitive, #count, &[#(#arguments),*]))
+                quote_spanned!(call.span()=> isel_core::eval::Expr::apply(&#primitive, #count, &[#(#arguments),*]))
             }
             Expr::Paren(inner) => self.lower(&inner.expr)?,
             constant => {

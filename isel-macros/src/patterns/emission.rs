@@ -7,6 +7,7 @@ use syn::visit_mut::{self, VisitMut};
 use syn::{Expr, ExprCall, ItemFn, Lit, Local, Pat, PathArguments};
 
 use super::pattern::is_capitalized;
+use crate::ask_declaration;
 use crate::family::{map_tokens, paste};
 
 /// Named arguments that describe the instruction, and are no operand of it.
@@ -93,6 +94,12 @@ fn is_name(expr: &Expr, name: &str) -> bool {
     matches!(expr, Expr::Path(path) if path.path.is_ident(name))
 }
 
+/// `s32` or the like, as opposed to a bank or a value that is known only when the rule runs.
+fn is_scalar_type(annotation: &impl ToTokens) -> bool {
+    let text = annotation.to_token_stream().to_string();
+    text.strip_prefix('s').is_some_and(|bits| bits.parse::<u32>().is_ok())
+}
+
 fn temporary(index: usize) -> Ident {
     format_ident!("argument{index}", span = Span::mixed_site())
 }
@@ -111,19 +118,27 @@ fn operand(value: &Expr) -> TokenStream {
     {
         return quote!(isel_core::mir::Operand::from(#bits));
     }
-    quote_spanned!(value.span()=> isel_core::rules::operand(#value))
+    quote_spanned!(value.span()=> isel_core::rules::IntoOperand::into_operand(#value))
 }
 
 fn build(callee: &syn::PathSegment, call: &ExprCall) -> TokenStream {
     let opcode = &callee.ident;
-    let mut settings = TokenStream::new();
+    let (mut settings, mut checks) = (TokenStream::new(), Vec::new());
     if let PathArguments::AngleBracketed(annotations) = &callee.arguments {
         for annotation in &annotations.args {
             settings.extend(quote_spanned!(annotation.span()=> .result(#annotation)));
         }
+        if let Some(ty) = annotations.args.first().filter(|first| is_scalar_type(first)) {
+            checks.push(ask_declaration(
+                opcode,
+                ty.span(),
+                "check_result",
+                quote!(0, #ty.constraint()),
+            ));
+        }
     }
     let (mut values, mut positional, mut named) = (Vec::new(), Vec::new(), Vec::new());
-    let mut spread = None;
+    let (mut spread, mut names) = (None, Vec::new());
     for (index, argument) in call.args.iter().enumerate() {
         let local = temporary(index);
         let value = match argument {
@@ -134,9 +149,13 @@ fn build(callee: &syn::PathSegment, call: &ExprCall) -> TokenStream {
             }
             Expr::Assign(assign) => {
                 let name = assign.left.to_token_stream().to_string();
-                named.push(quote_spanned! {assign.left.span()=>
-                    ({ const INDEX: usize = #opcode::DEF.source_index(#name); INDEX }, #local)
-                });
+                if names.iter().any(|(earlier, _)| *earlier == name) {
+                    let error =
+                        syn::Error::new_spanned(&assign.left, "this operand is given twice");
+                    return error.into_compile_error();
+                }
+                names.push((name, assign.left.span()));
+                named.push(local.clone());
                 operand(&assign.right)
             }
             Expr::Range(syn::ExprRange { start: None, end: Some(rest), .. }) => {
@@ -151,20 +170,26 @@ fn build(callee: &syn::PathSegment, call: &ExprCall) -> TokenStream {
         values.push(quote!(let #local = #value;));
     }
 
-    let (count, given) = (positional.len(), positional.len() + named.len());
-    let (check, sources) = match spread {
-        Some(rest) => (None, quote!(&isel_core::rules::spread(&[#(#positional),*], #rest))),
-        None => (
-            Some(
-                quote_spanned!(opcode.span()=> const _: () = #opcode::DEF.check_sources(#count, #given);),
-            ),
-            quote!(&[#(#positional),*]),
-        ),
+    let (count, open) = (positional.len(), spread.is_some());
+    let indices: Vec<_> = (0..names.len()).map(|index| format_ident!("INDEX{index}")).collect();
+    let lookups = names
+        .iter()
+        .map(|(name, span)| ask_declaration(opcode, *span, "source_index", quote!(#name, #count)));
+    checks.push(ask_declaration(
+        opcode,
+        opcode.span(),
+        "check_sources",
+        quote!(#count, &[#(#indices),*], #open),
+    ));
+    let sources = match spread {
+        Some(rest) => quote!(&isel_core::rules::spread(&[#(#positional),*], #rest)),
+        None => quote!(&[#(#positional),*]),
     };
     let emit = Ident::new("emit", opcode.span());
     quote!(({
-        #check
+        #(const #indices: usize = #lookups;)*
+        const _: () = { #(#checks;)* };
         #(#values)*
-        #emit.build_named(isel_core::rules::Emission::of(#opcode)#settings, #sources, &[#(#named),*])
+        #emit.build_named(isel_core::rules::Emission::of(#opcode)#settings, #sources, &[#((#indices, #named)),*])
     }))
 }

@@ -6,6 +6,7 @@ use quote::{ToTokens, quote, quote_spanned};
 use syn::parse::{ParseStream, Parser};
 use syn::{Expr, LitInt, Pat, Token, parenthesized, token};
 
+use crate::ask_declaration;
 use crate::family::split_commas;
 
 /// Something that the rule's Rust code gets from a match. Its position is its slot.
@@ -29,6 +30,18 @@ impl Capture {
 pub struct PatternParser {
     parameters: Vec<Ident>,
     pub captures: Vec<Capture>,
+}
+
+/// A pattern, and the constraints after its colon.
+struct Source {
+    pattern: TokenStream,
+    constraints: Vec<Ident>,
+}
+
+impl ToTokens for Source {
+    fn to_tokens(&self, tokens: &mut TokenStream) {
+        self.pattern.to_tokens(tokens);
+    }
 }
 
 /// Opcodes and constants start with a capital and have no small letter before their first `_`.
@@ -55,6 +68,10 @@ impl PatternParser {
 
     /// `pattern` or `pattern: Constraint + Constraint`.
     pub fn parse(&mut self, input: ParseStream) -> syn::Result<TokenStream> {
+        Ok(self.parse_source(input)?.pattern)
+    }
+
+    fn parse_source(&mut self, input: ParseStream) -> syn::Result<Source> {
         let pattern = self.parse_unconstrained(input)?;
         let mut constraints = Vec::new();
         let mut more = input.parse::<Option<Token![:]>>()?.is_some();
@@ -62,7 +79,7 @@ impl PatternParser {
             constraints.push(input.parse()?);
             more = input.parse::<Option<Token![+]>>()?.is_some();
         }
-        Ok(constrained(&constraints, pattern))
+        Ok(Source { pattern: constrained(&constraints, pattern), constraints })
     }
 
     fn parse_unconstrained(&mut self, input: ParseStream) -> syn::Result<TokenStream> {
@@ -134,25 +151,42 @@ impl PatternParser {
             }
         }
         let (sources, open) = self.parse_arguments(input)?;
-        let result: u8 = match input.parse::<Option<Token![.]>>()? {
-            Some(_) => input.parse::<LitInt>()?.base10_parse()?,
-            None => 0,
+        let (count, mut result) = (sources.len(), 0_usize);
+        let mut checks = vec![ask_declaration(
+            opcode,
+            opcode.span(),
+            "check_sources",
+            quote!(#count, &[], #open),
+        )];
+        if input.parse::<Option<Token![.]>>()?.is_some() {
+            let number: LitInt = input.parse()?;
+            result = number.base10_parse::<u8>()?.into();
+            checks.push(ask_declaration(
+                opcode,
+                number.span(),
+                "check_has_result",
+                quote!(#result),
+            ));
+        }
+        let mut check = |question, index: usize, constraints: &[Ident]| {
+            checks.extend(constraints.iter().map(|name| {
+                ask_declaration(opcode, name.span(), question, quote!(#index, #name.constraint()))
+            }));
         };
+        check("check_result", result, &constraints);
+        for (index, source) in sources.iter().enumerate() {
+            check("check_source", index, &source.constraints);
+        }
         let node = node();
-        let typed = constraints.iter().map(|constraint: &Ident| {
-            quote_spanned!(constraint.span()=> #opcode::DEF.check_result(#result, #constraint.constraint());)
-        });
-        let instruction = quote_spanned! {opcode.span()=>
-            {
-                #(#typed)*
-                #node::instruction(#opcode, &#opcode::DEF, #result, #open, const { &[#(#sources),*] })
-            }
-        };
+        let instruction = quote! {{
+            #(#checks;)*
+            #node::Instruction { opcode: #opcode, result: #result as u8, open: #open, sources: const { &[#(#sources),*] } }
+        }};
         Ok(constrained(&constraints, quote!(const #instruction)))
     }
 
     /// Returns the patterns, and whether `..` ends them.
-    fn parse_arguments(&mut self, input: ParseStream) -> syn::Result<(Vec<TokenStream>, bool)> {
+    fn parse_arguments(&mut self, input: ParseStream) -> syn::Result<(Vec<Source>, bool)> {
         let list;
         parenthesized!(list in input);
         let mut patterns = Vec::new();
@@ -160,7 +194,7 @@ impl PatternParser {
             if list.parse::<Option<Token![..]>>()?.is_some() {
                 return Ok((patterns, true));
             }
-            patterns.push(self.parse(&list)?);
+            patterns.push(self.parse_source(&list)?);
             if !list.is_empty() {
                 list.parse::<Token![,]>()?;
             }

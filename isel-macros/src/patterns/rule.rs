@@ -41,6 +41,7 @@ impl Rule {
             checks.add_guard(Expr::parse_without_eager_brace(&body)?);
         }
         body.parse::<Token![=>]>()?;
+        let code_span = body.span();
         let Emission { code, certain_opcodes } = Emission::of_rule(body.parse()?)?;
 
         let name = member_name(&family, rows);
@@ -52,7 +53,7 @@ impl Rule {
         });
         let Checks { requires, conditions, statements, has_guard, .. } = checks;
         let (cx, emit) = (Ident::new("cx", family.span()), Ident::new("emit", family.span()));
-        let rewrite = rewrite();
+        let (rewrite, results) = (rewrite(), Ident::new("results", code_span));
         let expansion = quote! {
             isel_core::rules::Rule {
                 name: #name_text,
@@ -70,8 +71,8 @@ impl Rule {
                     let #cx = #rewrite.context();
                     #(#statements)*
                     if let Some(#emit) = #rewrite.commit() {
-                        let results = #code;
-                        #emit.replace_root(results);
+                        let #results = #code;
+                        #emit.replace_root(#results);
                     }
                     Ok(())
                 },
@@ -158,7 +159,8 @@ impl Checks {
             }
             test => {
                 let miss = self.miss(text);
-                quote!(let true = (#test) else { #miss };)
+                let holds = syn::LitBool::new(true, test.span());
+                quote!(let #holds = (#test) else { #miss };)
             }
         };
         self.has_guard = true;
