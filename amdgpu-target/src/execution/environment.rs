@@ -18,6 +18,8 @@ use crate::{CallingConvention, FunctionInfo};
 pub const SHARED_APERTURE: u32 = 0x0100_0000;
 /// The high half of a flat address in private memory.
 pub const PRIVATE_APERTURE: u32 = 0x0200_0000;
+/// No lane has more private memory than this, so a private address is never negative.
+const PRIVATE_BYTES: u64 = 1 << 30;
 /// Where the global data share lies among the device's addresses.
 const REGION_BASE: u64 = 0x0300_0000 << 32;
 
@@ -42,6 +44,19 @@ impl Environment for AmdgpuEnvironment {
             (REGION, _) => (Sharing::Device, REGION_BASE | low),
             (CONSTANT_32BIT, _) => (Sharing::Device, low),
             _ => (Sharing::Device, address),
+        }
+    }
+
+    /// An access stays within one memory, and only a flat address reaches the apertures.
+    fn is_valid(&self, space: AddressSpace, address: u64, bytes: u64) -> bool {
+        let (sharing, first) = self.locate(space, address);
+        let end = first.wrapping_add(bytes);
+        let is_plain = |address| self.locate(FLAT, address).0 == Sharing::Device;
+        match sharing {
+            Sharing::Lane => end <= PRIVATE_BYTES,
+            _ if space == CONSTANT_32BIT => end <= 1 << 32,
+            Sharing::Group => end <= 1 << 32,
+            Sharing::Device => is_plain(first) && is_plain(end.wrapping_sub(1)),
         }
     }
 

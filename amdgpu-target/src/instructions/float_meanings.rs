@@ -111,8 +111,8 @@ meanings! {
     pub fn byte_to_float(word, index) = unsigned_to_float(extract(word, mul(index, 8), 8), 32);
     pub fn sixteenths(a) = fmul(signed_to_float(trunc(a, 4), 32), 0.0625);
     pub fn with_byte(value, place, word) = insert(word, float_to_unsigned(value, 8), mul(and(place, 3), 8));
-    /// A quiet NaN keeps its bits.
-    pub fn packed_half(a) = select(is_class(a, classes::QUIET_NAN), a, canonicalize(a));
+    /// A NaN is made quiet, and keeps its other bits.
+    pub fn packed_half(a) = select(is_nan(a), or(a, 0x200), canonicalize(a));
     pub fn half_towards_zero(a) = fconvert_towards_zero(a, 16);
     pub fn signed_norm(a) = smax(float_to_signed(fround_even(fmul(a, 32767.0)), 16), -32767);
     pub fn unsigned_norm(a) = float_to_unsigned(fround_even(fmul(a, 65535.0)), 16);

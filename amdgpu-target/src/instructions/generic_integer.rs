@@ -61,7 +61,7 @@ instructions! {
         for (SIGN, LETTER, IS_SIGNED) in [(U, u, 0), (S, s, 1)] {
             [<AMDGCN_ SIGN DOT COUNT>]: Generic(a: PACKED, b: PACKED, c: b32, clamp: imm) -> b32, commutative,
                 intrinsic([<"llvm.amdgcn." LETTER dot COUNT>])
-                = accumulate([<dot COUNT>](a, b, IS_SIGNED, IS_SIGNED), c, IS_SIGNED, clamp);
+                = accumulate([<dot COUNT>](a, b, IS_SIGNED, IS_SIGNED), c, IS_SIGNED, nonzero(clamp));
         }
     }
 }

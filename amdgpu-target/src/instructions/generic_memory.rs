@@ -9,7 +9,7 @@ use crate::registers::Sgpr;
 const descriptor: OperandType = b128.in_bank(Sgpr);
 
 meanings! {
-    fn either_place(resource, vindex, voffset, soffset, offset, indexed) = if indexed {
+    fn either_place(resource, vindex, voffset, soffset, offset, indexed) = if nonzero(indexed) {
         structured_place(resource, soffset, vindex, voffset, offset)
     } else {
         raw_place(resource, soffset, voffset, offset)

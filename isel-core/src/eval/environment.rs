@@ -39,6 +39,12 @@ pub trait Environment: Sync {
         (Sharing::Device, address)
     }
 
+    /// Whether a program may access these bytes. Elsewhere a load gives undefined bits, and a store
+    /// is undefined behaviour.
+    fn is_valid(&self, _space: AddressSpace, _address: u64, _bytes: u64) -> bool {
+        true
+    }
+
     /// What a register of one unit stands for.
     fn special(&self, _unit: PhysReg) -> Option<Special> {
         None

@@ -186,7 +186,9 @@ impl<'a> Lane<'a> {
                 if self.result_type(index).number == Number::Float || self.inst.opcode == G_SELECT {
                     *result = under_flags(result, flags);
                 }
-                *result = std::mem::take(result).poisoned_if(is_poison);
+                if is_poison || result.is_poison() {
+                    *result = self.machine.garbage(result.width());
+                }
             }
         }
     }

@@ -36,7 +36,7 @@ instructions! {
     G_DYN_STACKALLOC: Generic(bytes: U, align: imm) -> T, side_effects = {
         let slack = usub_sat(align, 1);
         let base = and(add(read_stack_pointer(), slack), not(slack));
-        write_stack_pointer(add(base, bytes));
+        write_stack_pointer(poison_if(carry_out(base, bytes, 0), add(base, bytes)));
         base
     };
     G_STACKRESTORE: Generic(address: T), side_effects = write_stack_pointer(address);

@@ -69,7 +69,8 @@ instructions! {
     );
 
     /// Only the lowest bit of the condition counts, here and in `G_BRCOND`.
-    G_SELECT: Generic(condition: U, if_true: T, if_false: T) -> T = each(select(condition, if_true, if_false));
+    G_SELECT: Generic(condition: U, if_true: T, if_false: T) -> T =
+        each(tainted_by(zext(condition, 1), select(condition, if_true, if_false)));
     G_BR: Generic(to: block), terminator, no_fallthrough = jump(to);
     G_BRCOND: Generic(condition: T, to: block), terminator = if condition { jump(to) };
     G_TRAP: Generic(), side_effects = trap();

@@ -107,6 +107,7 @@ struct Flattener<'a> {
     subtarget: &'a Subtarget,
     variant: Variant,
     bound: SmallVec<[Option<Path>; 8]>,
+    matchers: SmallVec<[(u8, Path, &'static ComplexPattern); 3]>,
     has_root: bool,
     swaps: u32,
     choices: u32,
@@ -118,11 +119,22 @@ impl<'a> Flattener<'a> {
         let (opcode, tests) = (crate::generic::ERASED, Vec::with_capacity(8));
         let variant = Variant { rule, id, opcode, tests, captures, matchers, folded_access: None };
         let bound = smallvec::smallvec![None; rule.captures.len()];
-        Self { subtarget, variant, bound, has_root: false, swaps, choices: 0 }
+        Self {
+            subtarget,
+            variant,
+            bound,
+            matchers: SmallVec::new(),
+            has_root: false,
+            swaps,
+            choices: 0,
+        }
     }
 
     fn finish(mut self) -> Variant {
         self.variant.captures = self.bound.iter().map(|path| path.unwrap_or_default()).collect();
+        // Conditions are in the order of their slots, and a fragment can name its parameters in another.
+        self.matchers.sort_by_key(|&(slot, ..)| slot);
+        self.variant.matchers = self.matchers.iter().map(|&(_, path, it)| (path, it)).collect();
         // One order for all rules lets them share switches.
         self.variant.tests.sort_by_key(|test| {
             let is_late = matches!(test.key, Key::SameAs(_) | Key::SingleUse | Key::Uniform);
@@ -157,7 +169,7 @@ impl<'a> Flattener<'a> {
             }
             Pattern::Complex(slot, matcher) => {
                 self.bound[usize::from(slot)] = Some(path);
-                self.variant.matchers.push((path, matcher));
+                self.matchers.push((slot, path, matcher));
             }
             Pattern::Where(constraints, inner) => {
                 constraints.iter().for_each(|&constraint| self.constrain(path, constraint));

@@ -16,7 +16,8 @@ use crate::isa::attributes::{
 use crate::isa::{Number, Opcode, OperandClass, OperandType, Storage};
 use crate::mir::{
     Access, AccessFlags, Block, FloatMode, FrameObject, Function, Inst, InstFlags, InstHeader,
-    MemoryAccess, Operand, Predicate, Progress, Reg, SymbolData, Type, VerifyError, verify,
+    MemoryAccess, Operand, Predicate, Progress, Reg, SymbolData, Type, VerifyError,
+    broken_type_rule, verify,
 };
 use crate::rules::Rule;
 
@@ -255,7 +256,7 @@ impl Builder<'_> {
                     || expected.is_float && def.results.iter().all(|ty| ty.number != Number::Float),
                 is_boolean: is_condition
                     || expected.is_boolean && passes_on && self.rng.u8(..4) != 0,
-                is_uniform: expected.is_uniform,
+                is_uniform: expected.is_uniform || matches!(opcode, G_BRCOND | G_STACKRESTORE),
             };
             let value = self.value(source, of_source)?;
             self.case.booleans.extend(is_condition.then_some(value));
@@ -278,8 +279,10 @@ impl Builder<'_> {
         if subtarget.is(opcode, loads.and(stores)) {
             header.access = self.access(id, opcode, &results, &operands).into();
         }
-        self.case.root = self.case.function.append(header, &results, &operands);
-        Some(results)
+        let function = &mut self.case.function;
+        self.case.root = function.append(header, &results, &operands);
+        // Rules may count on what the verifier has seen to, such as a width being in range.
+        broken_type_rule(function, function.inst(self.case.root)).is_none().then_some(results)
     }
 
     fn flags(&mut self, opcode: Opcode) -> InstFlags {
@@ -394,15 +397,12 @@ impl Builder<'_> {
         }
         let natural = u64::from(ty.bits().div_ceil(8).next_power_of_two());
         let base_align = match self.rng.u8(..4) {
-            0 if !(reads && writes) => natural.min(4),
+            0 if !(reads && writes) => natural.min(4 << self.rng.u8(..3)),
             1 => natural.max(4),
             _ => natural,
         };
-        let space = sources
-            .iter()
-            .rev()
-            .find_map(|&source| function.ty(source).address_space())
-            .unwrap_or_default();
+        let mut addresses = sources.iter().skip((opcode == G_STORE).into());
+        let space = addresses.find_map(|&it| function.ty(it).address_space()).unwrap_or_default();
         function.accesses.push(MemoryAccess {
             flags,
             ty,

@@ -17,7 +17,7 @@ use crate::rules::{LinkError, Rule};
 use crate::text::{body_to_string, operand_to_string};
 
 /// How many functions a rule is tried on, besides those for each shape, machine and mode.
-const CASES: usize = 60;
+const CASES: usize = 120;
 /// How often each function is run, with new inputs.
 const RUNS: usize = 3;
 /// How many lanes are active in a run, at most.

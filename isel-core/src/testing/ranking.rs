@@ -15,6 +15,8 @@ use crate::rules::{LinkError, ReferenceMatcher, Rule, Table, Variant};
 const CHANCES: usize = 400;
 /// How many functions are tried for a pair of rules that may overlap.
 const PAIR_TRIES: usize = 150;
+/// The same on each further machine that has both rules.
+const LATER_PAIR_TRIES: usize = 9;
 
 /// Something wrong with a set of rules as a whole. Inputs are MIR, after the name of the CPU.
 #[derive(Debug)]
@@ -113,9 +115,9 @@ fn check_stage(
         faults.extend(unknown.map(|&name| RankingFault::UnknownName { rule, name }));
         faults.extend(check_wins(&Search::new(rule, machines)?, &linked));
     }
-    let mut settled = HashSet::new();
+    let (mut settled, mut met) = Default::default();
     for one in &linked {
-        find_ties(one, &mut settled, faults);
+        find_ties(one, &mut settled, &mut met, faults);
     }
     Ok(())
 }
@@ -146,10 +148,12 @@ fn check_wins(search: &Search, linked: &[Linked]) -> Option<RankingFault> {
     fault
 }
 
-/// `settled` holds the pairs of rules that have been reported, by where they are written.
+/// `settled` holds the pairs of rules that have been reported, by where they are written, and `met`
+/// those that have been tried on an earlier machine.
 fn find_ties(
     linked: &Linked,
     settled: &mut HashSet<[(&str, u32); 2]>,
+    met: &mut HashSet<(RuleId, RuleId)>,
     faults: &mut Vec<RankingFault>,
 ) {
     let subtarget = &linked.machine.subtarget;
@@ -169,7 +173,8 @@ fn find_ties(
                     && !settled.contains(&places)
                     && tried.insert((first.id, second.id))
                     && !is_over(first, second, variants)
-                    && let Some(input) = common_input([first.rule, second.rule], linked)
+                    && let is_new = met.insert((first.id, second.id))
+                    && let Some(input) = common_input([first.rule, second.rule], linked, is_new)
                 {
                     settled.insert(places);
                     faults.push(RankingFault::Ambiguous {
@@ -198,9 +203,10 @@ fn is_over(first: &Variant, second: &Variant, variants: &[Variant]) -> bool {
 fn common_input(
     rules: [&'static Rule; 2],
     Linked { machine, reference, .. }: &Linked,
+    is_new: bool,
 ) -> Option<String> {
-    let mut rng = fastrand::Rng::with_seed(0);
-    (0..PAIR_TRIES).find_map(|attempt| {
+    let mut rng = fastrand::Rng::with_seed(machine.name().bytes().map(u64::from).sum());
+    (0..if is_new { PAIR_TRIES } else { LATER_PAIR_TRIES }).find_map(|attempt| {
         let recipe =
             Recipe { structure: rng.u64(..), details: rng.u64(..), forced: None, is_strict: true };
         let mut case = Case::build(&rules, recipe, machine, MODES[attempt % MODES.len()])?;

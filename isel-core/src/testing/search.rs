@@ -1,5 +1,7 @@
 //! Finding functions on which a rule fires.
 
+use std::cell::Cell;
+
 use fastrand::Rng;
 
 use super::case::{Case, Recipe};
@@ -11,6 +13,8 @@ use crate::rules::{Direction, Emitter, LinkError, Rule, Table};
 
 /// How many tries a rule gets before it counts as never firing.
 const PATIENCE: usize = 60_000;
+/// How many tries may go by without one well-formed function. Those are the slow ones.
+const BARREN: usize = 300;
 
 /// A machine that has a rule, with a table of only that rule.
 pub struct Bench<'m> {
@@ -25,10 +29,12 @@ pub struct Hit<'s, 'm> {
     pub bench: &'s Bench<'m>,
 }
 
-/// Seeded by the rule's name, so that a test always does the same.
+/// Seeded by the rule's name and by `ISEL_TEST_SEED`, so that a test always does the same.
 pub struct Search<'m> {
     pub rule: &'static Rule,
     pub benches: Vec<Bench<'m>>,
+    /// How many tries in a row have built no function.
+    barren: Cell<usize>,
 }
 
 impl<'m> Search<'m> {
@@ -38,29 +44,22 @@ impl<'m> Search<'m> {
                 .map(|table| Bench { machine, table })
         };
         let able = machines.iter().filter(|machine| rule.unmet(&machine.subtarget).is_none());
-        Ok(Self { rule, benches: able.map(bench).collect::<Result<_, _>>()? })
+        Ok(Self { rule, benches: able.map(bench).collect::<Result<_, _>>()?, barren: Cell::new(0) })
     }
 
     pub fn rng(&self) -> Rng {
-        Rng::with_seed(
-            self.rule
-                .name
-                .bytes()
-                .fold(0u64, |seed, byte| seed.wrapping_mul(131).wrapping_add(byte.into())),
-        )
+        let salt = std::env::var("ISEL_TEST_SEED").unwrap_or_default();
+        let mix = |seed: u64, byte: u8| seed.wrapping_mul(131).wrapping_add(byte.into());
+        Rng::with_seed(self.rule.name.bytes().chain(salt.bytes()).fold(0, mix))
     }
 
     /// Any hit at all. It keeps to what the target says can occur, unless nothing else helps.
     pub fn first(&self, rng: &mut Rng) -> Option<Hit<'_, 'm>> {
         let mut search = |is_strict, tries| {
-            (0..tries).find_map(|_| {
-                let recipe = Recipe {
-                    structure: rng.u64(..),
-                    details: rng.u64(..),
-                    forced: None,
-                    is_strict,
-                };
-                self.anywhere(recipe, rng)
+            self.barren.set(0);
+            (0..tries).take_while(|_| self.barren.get() < BARREN).find_map(|_| {
+                let (structure, details) = (rng.u64(..), rng.u64(..));
+                self.anywhere(Recipe { structure, details, forced: None, is_strict }, rng)
             })
         };
         search(true, PATIENCE / 20)
@@ -97,7 +96,9 @@ impl<'m> Search<'m> {
         mode: FloatMode,
         recipe: Recipe,
     ) -> Option<Hit<'s, 'm>> {
+        self.barren.update(|tries| tries + 1);
         let mut case = Case::build(&[self.rule], recipe, bench.machine, mode)?;
+        self.barren.set(0);
         case.at_root(bench.machine, |emit| bench.table.choose(emit))??;
         case.verify(bench.machine).ok()?;
         Some(Hit { case, recipe, bench })

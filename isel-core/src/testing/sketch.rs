@@ -218,9 +218,24 @@ impl<'a> Sketch<'a> {
         Some(())
     }
 
+    /// Whether `part` is `whole`, or something that it is computed from.
+    fn contains(&self, whole: NodeId, part: NodeId) -> bool {
+        whole == part
+            || match &self.nodes[whole].content {
+                Content::Alias(other) => self.contains(*other, part),
+                Content::Instruction { sources, .. } => {
+                    sources.iter().any(|&source| self.contains(source, part))
+                }
+                _ => false,
+            }
+    }
+
     fn make_alias(&mut self, id: NodeId, earlier: NodeId) -> Option<()> {
         if id == earlier {
             return Some(());
+        }
+        if self.contains(earlier, id) {
+            return None;
         }
         let alias = Node {
             content: Content::Alias(earlier),

@@ -258,10 +258,16 @@ impl Machine for Running<'_, '_> {
     }
 
     fn load(&mut self, space: AddressSpace, address: u64, bits: u32, lane: u32) -> Value {
+        if !self.code().environment.is_valid(space, address, (bits / 8).into()) {
+            return self.garbage(bits);
+        }
         self.world.outcome.memory.read(self.place(space, address, lane), bits)
     }
 
     fn store(&mut self, space: AddressSpace, address: u64, value: &Value, lane: u32) {
+        if !self.code().environment.is_valid(space, address, (value.width() / 8).into()) {
+            self.control(Control::Halt(Halt::Undefined("it stores outside its address space")));
+        }
         let place = self.place(space, address, lane);
         self.world.outcome.memory.written.write(place, value);
     }

@@ -100,6 +100,8 @@ crate::primitives! {
         let (taken, other) = if condition.is_true() { (if_true, if_false) } else { (if_false, if_true) };
         if condition.undefined_bits() & 1 == 0 { taken } else { taken.or_else(&other) }
     }
+    /// `value`, with every bit undefined where any bit of `cause` is.
+    pub fn tainted_by(_, cause, value) { value.clone().poisoned_if(!cause.is_defined()) }
     /// `a`, where `b` would be right too: the bits in which they differ are undefined.
     pub fn either(_, a, b) {
         let (a, b) = matched(a, b);

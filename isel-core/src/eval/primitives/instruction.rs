@@ -40,7 +40,8 @@ pub const promised: Primitive = Primitive::form("promised", 3, |lane, frame, arg
         let broken = lane.evaluate(frame, &arguments[1]);
         broken.is_true() || !broken.is_defined()
     };
-    lane.evaluate(frame, &arguments[2]).poisoned_if(broken)
+    let value = lane.evaluate(frame, &arguments[2]);
+    if broken { lane.machine.garbage(value.width()) } else { value }
 });
 
 crate::primitives! {

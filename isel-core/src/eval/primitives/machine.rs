@@ -20,12 +20,14 @@ fn request(lane: &mut Lane, control: Control) -> Value {
 }
 
 /// `in_lane(expression, index)`: what the expression is in another lane, active or not. The index
-/// is taken modulo the size of the wave.
+/// is taken modulo the size of the wave. A generic value is undefined in an inactive lane.
 pub const in_lane: Primitive = Primitive::form("in_lane", 2, |lane, frame, arguments| {
     let index = lane.evaluate(frame, &arguments[1]);
     let there = frame.stale();
     let value = lane.as_lane(index.u32(), |lane| lane.evaluate(&there, &arguments[0]));
-    value.poisoned_if(index.undefined_bits() % u128::from(lane.subtarget.lanes()) != 0)
+    let (lanes, exec) = (lane.subtarget.lanes(), lane.machine.exec());
+    let is_idle = lane.is_generic() && exec != 0 && exec >> (index.u32() % lanes) & 1 == 0;
+    value.poisoned_if(is_idle || index.undefined_bits() % u128::from(lanes) != 0)
 });
 
 /// `ballot(condition)`: the mask of the active lanes in which it holds.

@@ -39,7 +39,11 @@ pub fn merge<const N: usize>(emit: &mut Emitter, words: [Operand; N]) -> Operand
 fn by_words(emit: &mut Emitter, mut word: impl FnMut(&mut Emitter, u32) -> Operand) -> Operand {
     let offsets = (0..emit.bits(emit.result())).step_by(32);
     let words: SmallVec<[Operand; 8]> = offsets.map(|offset| word(emit, offset)).collect();
-    G_MERGE_VALUES(..words)
+    match emit.ty(emit.result()) {
+        ty if !ty.is_vector() => G_MERGE_VALUES(..words),
+        ty if ty.element() == s32 => G_BUILD_VECTOR(..words),
+        ty => G_BITCAST(G_MERGE_VALUES::<{ Type::scalar(ty.bits()) }>(..words)),
+    }
 }
 
 /// The word of `value` at `offset`, as an `s32`.

@@ -11,8 +11,8 @@ patterns! {
     pub CONSTANTS for Amdgpu;
 
     for OP in [G_CONSTANT, G_FCONSTANT] {
-        rule scalar { OP::<Sgpr>(k) => S_MOV_B32(k) }
-        rule vector { OP::<Vgpr>(k) => V_MOV_B32(k) }
+        rule scalar { OP::<Sgpr>(k) if cx.bits(cx.result()) <= 32 => S_MOV_B32(k) }
+        rule vector { OP::<Vgpr>(k) if cx.bits(cx.result()) <= 32 => V_MOV_B32(k) }
         rule scalar64 {
             OP::<b64, Sgpr>(k)
                 => if matches!(k.imm(), Some(-16..=64)) { S_MOV_B64(k) } else { S_MOV_B64_IMM_PSEUDO(k) }

@@ -30,13 +30,15 @@ fn can_quiet_inside(cx: &Context, other: Operand) -> bool {
         && (cx.has(has_vop3_literal) || !is_literal)
 }
 
-/// Whether two constants are the bounds of a range.
+/// Whether two constants are the bounds of a range, even where denormals are flushed.
 pub fn is_range(format: FloatFormat, low: i64, high: i64) -> bool {
     let [low, high] = [low, high].map(|bound| zero_extend(bound, format.bits));
     !format.is_nan(low)
         && !format.is_nan(high)
         && format.rank(low) < format.rank(high)
         && format.magnitude(high) != 0
+        && !format.is_denormal(high)
+        && !format.is_denormal(low)
 }
 
 patterns! {

@@ -38,7 +38,7 @@ patterns! {
     for TYPE in [s16, s32, s64] {
         // The instruction that computes the value can change its sign for free.
         for (OP, SWAPPED) in [
-            (G_FPEXT, G_FPEXT), (G_FPTRUNC, G_FPTRUNC), (G_FCANONICALIZE, G_FCANONICALIZE),
+            (G_FCANONICALIZE, G_FCANONICALIZE),
             (G_INTRINSIC_TRUNC, G_INTRINSIC_TRUNC), (G_INTRINSIC_ROUNDEVEN, G_INTRINSIC_ROUNDEVEN),
             (G_FFLOOR, G_FCEIL), (G_FCEIL, G_FFLOOR), (AMDGCN_RCP, AMDGCN_RCP),
         ] {
@@ -50,13 +50,20 @@ patterns! {
         for SIGN in [G_FNEG, G_FABS] {
             rule scaled { SIGN::<TYPE, Vgpr>(G_FLDEXP::<Vgpr>(a, exponent)) => G_FLDEXP(SIGN(a), exponent) }
         }
-        for OP in [G_FPEXT, G_FPTRUNC, G_FCANONICALIZE, AMDGCN_RCP] {
+        for OP in [G_FCANONICALIZE, AMDGCN_RCP] {
             rule absolute_source { G_FABS::<TYPE, Vgpr>(OP::<Vgpr>(a)) => OP(G_FABS(a)) }
         }
         rule absolute_factors { G_FABS::<TYPE, Vgpr>(G_FMUL::<Vgpr>(a, b)) => G_FMUL(G_FABS(a), G_FABS(b)) }
         rule negate_quotient {
             G_FNEG::<TYPE, Vgpr>(AMDGCN_DIV_FIXUP::<Vgpr>(quotient, denominator, numerator))
                 => AMDGCN_DIV_FIXUP(quotient, G_FNEG(denominator), numerator)
+        }
+    }
+    for (NAME, TYPE, OP) in [
+        (to_half, s16, G_FPTRUNC), (from_double, s32, G_FPTRUNC), (from_half, s32, G_FPEXT), (to_double, s64, G_FPEXT),
+    ] {
+        for SIGN in [G_FNEG, G_FABS] {
+            rule before_conversion { SIGN::<TYPE, Vgpr>(OP::<Vgpr>(a)) => OP(SIGN(a)) }
         }
     }
     for TYPE in [s16, s32, s64, v2s16] {

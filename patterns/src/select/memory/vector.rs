@@ -23,14 +23,21 @@ patterns! {
         }
     }
 
+    for (NAME, WIDTH, MEMORY, SIZE) in [(byte_b16, BYTE, mem8, b16), (byte_b32, BYTE, mem8, b32), (short_b32, SHORT, mem16, b32)] {
+        for (OP, SIGN) in [(G_ZEXTLOAD, U), (G_SEXTLOAD, S)] {
+            rule narrow_load {
+                OP::<SIZE, Vgpr, MEMORY>(VectorAddress(address))
+                    if let Some(opcode) = [<LOAD_ SIGN WIDTH>].get(cx, address.mode)
+                    => access(emit, opcode, &[], address)
+            }
+        }
+    }
     for (WIDTH, MEMORY) in [(BYTE, mem8), (SHORT, mem16)] {
         for SIZE in [b16, b32] {
-            for (OP, SIGN) in [(G_LOAD, U), (G_ZEXTLOAD, U), (G_SEXTLOAD, S)] {
-                rule narrow_load {
-                    OP::<SIZE, Vgpr, MEMORY>(VectorAddress(address))
-                        if let Some(opcode) = [<LOAD_ SIGN WIDTH>].get(cx, address.mode)
-                        => access(emit, opcode, &[], address)
-                }
+            rule narrow_load {
+                G_LOAD::<SIZE, Vgpr, MEMORY>(VectorAddress(address))
+                    if let Some(opcode) = [<LOAD_ U WIDTH>].get(cx, address.mode)
+                    => access(emit, opcode, &[], address)
             }
             rule narrow_store {
                 G_STORE::<MEMORY>(value: SIZE, VectorAddress(address))

@@ -1,0 +1,134 @@
+//! piglit's OpenCL tests, whose expected values were written for real GPUs, in the interpreter.
+//!
+//! They are evidence from outside the project for the meanings of instructions and for the rules
+//! alike: each runs as generic MIR and as selected MIR, from input with banks and without.
+
+mod format;
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::{env, fs};
+
+use isel_core::check::Executable;
+use isel_core::driver::Driver;
+
+use format::Test;
+
+const STEPS: u64 = 100_000_000;
+
+/// Modules with a test that fails already as LLVM's generic MIR, before the selector has seen it.
+/// There the selected code must give what the generic code gives.
+const EXCEPTIONS: &[(&str, &str)] = &[];
+
+fn corpus() -> PathBuf {
+    let default = || env::home_dir().unwrap().join(".cache/isel-corpus");
+    env::var_os("ISEL_CORPUS").map_or_else(default, PathBuf::from)
+}
+
+/// The files under `folder` whose names end in `ending`, by the rest of their names.
+fn find_files(folder: &Path, ending: &str, found: &mut BTreeMap<String, PathBuf>) {
+    for entry in fs::read_dir(folder).into_iter().flatten() {
+        let path = entry.unwrap().path();
+        match path.file_name().unwrap().to_str().and_then(|name| name.strip_suffix(ending)) {
+            Some(name) => drop(found.insert(name.into(), path.clone())),
+            None if path.is_dir() => find_files(&path, ending, found),
+            None => {}
+        }
+    }
+}
+
+/// Why a test fails, if it does.
+fn failure(executable: &Executable, test: &Test) -> Option<String> {
+    match executable.run(&test.kernel, &test.arguments, test.grid, STEPS) {
+        Ok(ran) => test
+            .outputs
+            .iter()
+            .find_map(|output| output.mismatch(&ran.buffers[output.position].as_ref().unwrap().1)),
+        Err(error) => Some(error.to_string()),
+    }
+}
+
+#[derive(Default)]
+struct Tally {
+    passed: usize,
+    excepted: usize,
+    failures: Vec<String>,
+}
+
+impl Tally {
+    fn add_module(&mut self, driver: &Driver, module: &str, path: &Path, tests: &[Test]) {
+        let text = fs::read_to_string(path).unwrap();
+        let selected = match driver.select(&text) {
+            Ok(selected) => selected,
+            Err(error) => return self.failures.push(format!("{path:?}: {error}")),
+        };
+        let [generic, selected] = [text, selected].map(|it| Executable::read(driver, &it).unwrap());
+        let kernels: BTreeSet<_> = generic.names().collect();
+        let is_excepted = EXCEPTIONS.iter().any(|&(name, _)| name == module);
+        for test in tests.iter().filter(|test| kernels.contains(&*test.kernel)) {
+            match [&generic, &selected].map(|executable| failure(executable, test)) {
+                [None, None] => self.passed += 1,
+                [before, after] if is_excepted && before == after => self.excepted += 1,
+                [before, after] => self.failures.push(format!(
+                    "{path:?}, `{}`: generic: {}; selected: {}",
+                    test.name,
+                    before.as_deref().unwrap_or("right"),
+                    after.as_deref().unwrap_or("right"),
+                )),
+            }
+        }
+    }
+}
+
+/// Runs the modules that the corpus has for `cpu` and whose names contain `wanted`.
+fn run_modules(cpu: &str, wanted: &str) {
+    let mut sources = BTreeMap::new();
+    for folder in fs::read_dir(corpus().join("src/piglit/usr/lib")).expect("needs the corpus") {
+        let root = folder.unwrap().path().join("piglit");
+        for folder in ["tests/cl/program/execute", "generated_tests/cl/builtin"] {
+            find_files(&root.join(folder), ".cl", &mut sources);
+        }
+    }
+    let driver = Driver::new(isel::pipeline()).with_cpu(cpu).unwrap();
+    for ending in [".banked.mir", ".legal.mir"] {
+        let (mut modules, mut tally) = (BTreeMap::new(), Tally::default());
+        find_files(&corpus().join(cpu).join("piglit"), ending, &mut modules);
+        for (module, path) in modules.iter().filter(|(module, _)| module.contains(wanted)) {
+            let module = module.trim_end_matches("-refused");
+            let source = fs::read(&sources[module]).unwrap();
+            tally.add_module(
+                &driver,
+                module,
+                path,
+                &format::parse(&String::from_utf8_lossy(&source)),
+            );
+        }
+        let Tally { passed, excepted, failures } = tally;
+        println!("{cpu}, {ending}: {passed} tests pass, and {excepted} are exceptions");
+        assert!(failures.is_empty(), "{}", failures.join("\n"));
+        assert!(passed > 0, "the corpus has no such piglit module for {cpu}");
+    }
+}
+
+/// `PIGLIT_MODULE` narrows a run to the modules whose names contain it.
+fn run_all_modules(cpu: &str) {
+    run_modules(cpu, &env::var("PIGLIT_MODULE").unwrap_or_default());
+}
+
+#[test]
+#[ignore = "needs the corpus, which LLVM 22 builds"]
+fn expected_values_on_gfx900() {
+    run_all_modules("gfx900");
+}
+
+#[test]
+#[ignore = "needs the corpus, which LLVM 22 builds"]
+fn expected_values_on_gfx1100() {
+    run_all_modules("gfx1100");
+}
+
+#[test]
+#[ignore = "needs the corpus, which LLVM 22 builds"]
+fn mad_mix_on_gfx906() {
+    run_modules("gfx906", "mad-mix");
+}
