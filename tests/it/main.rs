@@ -7,4 +7,8 @@ mod encodings;
 mod explain;
 mod input;
 mod manual;
+mod checking;
+mod encodings;
+mod piglit;
+mod random;
 mod wave;
