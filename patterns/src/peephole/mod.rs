@@ -1,6 +1,7 @@
 //! Improvements to selected code: operand folding, then rules.
 
 mod conditions;
+mod constants;
 mod fold;
 mod masks;
 
@@ -14,4 +15,5 @@ pub(crate) fn add(pipeline: Pipeline) -> Pipeline {
     pipeline
         .with_pass(Stage::Peephole, FoldOperands)
         .with_rules(Stage::Peephole, &[&CONDITIONS, &ACTIVE_LANES])
+        .with_pass(Stage::Peephole, constants::ShareConstants)
 }

@@ -11,5 +11,6 @@ pub(crate) fn add(pipeline: Pipeline) -> Pipeline {
     let sets = [integer::SETS, float::SETS, memory::SETS, control::SETS];
     pipeline
         .with_rules(Stage::Select, &sets.concat())
+        .with_pass(Stage::Select, integer::sharing::ShareScalarSums)
         .with_pass(Stage::Select, memory::SetLocalLimit)
 }

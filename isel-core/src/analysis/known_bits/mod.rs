@@ -97,6 +97,7 @@ impl KnownBitsQuery<'_> {
             {
                 source(0)
             }
+            G_MERGE_VALUES if self.is_sign_extension(def) => source(0).sign_extended(bits),
             G_MERGE_VALUES | G_BUILD_VECTOR | G_CONCAT_VECTORS => {
                 def.sources().iter().map(|&part| self.of(part)).reduce(KnownBits::below)?
             }
@@ -134,6 +135,7 @@ impl KnownBitsQuery<'_> {
             G_UMAX => source(0).either(source(1)),
             G_SMIN => source(0).signed_min(source(1)),
             G_SMAX => source(0).signed_max(source(1)),
+            G_FABS => source(0).part(0, bits - 1).zero_extended(bits),
             G_USUBSAT => KnownBits::at_most(source(0).max(), bits),
             G_TRUNC | G_ANYEXT => source(0).part(0, bits),
             G_ZEXT => source(0).zero_extended(bits),
@@ -152,6 +154,18 @@ impl KnownBitsQuery<'_> {
             _ => {
                 return self.subtarget.target.known_bits(self, def, def.result_index(value)?, bits);
             }
+        })
+    }
+
+    /// Whether a merge puts copies of a value's sign above it.
+    fn is_sign_extension(self, merge: InstRef) -> bool {
+        let &[low, high] = merge.sources() else { return false };
+        let top = i64::from(self.function.ty(low).bits()) - 1;
+        self.function.def_of(high).is_some_and(|shift| {
+            shift.opcode == G_ASHR
+                && high.sub.is_whole()
+                && shift.source(0).plain() == low.plain()
+                && self.of(shift.source(1)).constant() == Some(top)
         })
     }
 

@@ -2,7 +2,7 @@
 
 use amdgpu_target::prelude::*;
 
-use crate::floats::{arithmetic_quiets, ones, sign_bits};
+use crate::floats::{DOUBLE, FloatFormat, SINGLE, arithmetic_quiets, ones, sign_bits};
 
 /// The reciprocal of an f32, where no denormal or rounding mode has a say.
 fn reciprocal(cx: &Context, bits: i64) -> Option<u32> {
@@ -13,6 +13,34 @@ fn reciprocal(cx: &Context, bits: i64) -> Option<u32> {
 
 fn rounds_to_nearest(cx: &Context) -> bool {
     cx.is_in_entry_mode(cx.root().id)
+}
+
+/// The exponents of two positive powers of two, if they are inline constants and the powers not.
+fn exponents(format: FloatFormat, powers: [u64; 2]) -> Option<[i32; 2]> {
+    let exponent = |power: u64| {
+        format
+            .exact_log2(power)
+            .filter(|exponent| power & format.sign() == 0 && (-16..=64).contains(exponent))
+    };
+    let is_cheap_already = format == SINGLE && powers.iter().all(|&power| format.is_inline(power));
+    Some([exponent(powers[0])?, exponent(powers[1])?]).filter(|_| !is_cheap_already)
+}
+
+/// A choice between two powers of two, as its condition and their exponents.
+#[complex_pattern(ChosenPower, accepts = [
+    G_SELECT::<s32>(_: s1 + Vcc, 0x4f80_0000, 0x3f80_0000), G_SELECT::<s32>(_: s1 + Vcc, 0x3f80_0000, 0x3800_0000),
+    G_MERGE_VALUES::<s64>(0, G_SELECT::<s32>(_: s1 + Vcc, 0x43f0_0000, 0x3fe0_0000)),
+])]
+#[inline]
+fn chosen_power(cx: &Context, factor: Operand) -> Option<(Operand, [i32; 2])> {
+    let (format, word) = match cx.sources_of(factor, G_MERGE_VALUES) {
+        Some([low, high]) if cx.bits(low) == 32 && cx.constant(low) == Some(0) => (DOUBLE, high),
+        _ if cx.bits(factor) == 32 => (SINGLE, factor),
+        _ => return None,
+    };
+    let [mask, a, b] = cx.sources_of(word, G_SELECT).filter(|_| cx.has_one_use(factor))?;
+    let power = |word| Some(cx.unsigned_constant(word)? << (format.bits - 32));
+    Some((mask, exponents(format, [power(a)?, power(b)?])?))
 }
 
 patterns! {
@@ -28,6 +56,20 @@ patterns! {
 
         // A canonicalize has more ways to vanish.
         rule times_one { G_FMUL::<TYPE, Vgpr>(a, { ones(TYPE) }) if arithmetic_quiets(cx) => G_FCANONICALIZE(a) }
+    }
+
+    for OUTER in [G_INTRINSIC_TRUNC, G_FFLOOR, G_FCEIL, G_INTRINSIC_ROUNDEVEN] {
+        for INNER in [G_INTRINSIC_TRUNC, G_FFLOOR, G_FCEIL, G_INTRINSIC_ROUNDEVEN] {
+            rule round_again { OUTER(whole @ shared(INNER(_))) => whole }
+        }
+    }
+    for OP in [G_FPTOSI, G_FPTOUI] {
+        rule convert_truncated { OP(shared(G_INTRINSIC_TRUNC(a))) => OP(a) }
+    }
+    for TYPE in [s32, s64] {
+        rule scale_by_choice {
+            G_FMUL::<TYPE, Vgpr>(a, ChosenPower((mask, [first, second]))) => G_FLDEXP(a, G_SELECT::<s32>(mask, first, second))
+        }
     }
 
     rule reciprocal_constant { AMDGCN_RCP::<s32>(constant(k)) if let Some(inverse) = reciprocal(cx, k) => inverse }

@@ -34,10 +34,10 @@ patterns! {
         rule invert_mask { G_XOR::<s1, Vcc>(compare @ OP(..), -1) => opposite(emit, compare) }
         rule invert_condition { G_XOR::<s32, Sgpr>(compare @ OP(..), 1) => opposite(emit, compare) }
     }
-    /// LLVM complements all of a boolean's word, and then masks it.
-    rule flip_and_mask {
-        G_AND::<s32, Sgpr>(not(a @ Known(value)), 1) if value.fits_unsigned(1) => G_XOR(a, 1)
+    rule invert_one_condition {
+        G_XOR::<s32, Sgpr>(G_XOR(compare @ G_ICMP::<Sgpr>(..), other), 1) => G_XOR(opposite(emit, compare), other)
     }
+    rule frozen_comparison { G_FREEZE(compare @ shared(G_ICMP(..))) if cx.has_one_use(cx.result()) => compare }
     rule swap_by_mask { G_SELECT(shared(not(mask)): s1 + Vcc, a, b) => G_SELECT(mask, b, a) }
     rule swap_by_condition {
         G_SELECT(shared(flipped(condition @ Known(value))), a, b) if value.fits_unsigned(1) => G_SELECT(condition, b, a)
@@ -75,7 +75,7 @@ patterns! {
     for OP in [G_AND, G_OR, G_XOR, G_ADD, G_SHL] {
         rule into_choice {
             OP::<s32>(G_SELECT(condition, a @ constant(x), b @ constant(y)), k @ constant(z))
-                if stays_cheap(cx, OP, [x, y], z) => G_SELECT(condition, OP(a, k), OP(b, k))
+                if stays_cheap(OP, [x, y], z) => G_SELECT(condition, OP(a, k), OP(b, k))
         }
     }
     rule negate_choice {
@@ -96,11 +96,11 @@ fn answers(predicate: Operand, values: [i64; 2], k: i64) -> Option<[bool; 2]> {
 }
 
 /// Whether a choice between the results needs no more moves than the operation that it saves.
-fn stays_cheap(cx: &Context, opcode: Opcode, values: [i64; 2], k: i64) -> bool {
+fn stays_cheap(opcode: Opcode, values: [i64; 2], k: i64) -> bool {
     let result = |value: i64| match opcode {
         G_SHL => i64::from((value as i32).wrapping_shl(k as u32)),
         _ => super::identities::joined(opcode, value, k),
     };
     let literals = |values: [i64; 2]| values.iter().filter(|&&value| !is_inline(value)).count();
-    literals(values.map(result)) <= literals(values).max(usize::from(cx.has(has_vop3_literal)))
+    literals(values.map(result)) <= literals(values).max(1)
 }

@@ -45,4 +45,9 @@ patterns! {
     rule high_lane {
         G_LSHR::<s32>(shared(G_BITCAST(shared(G_BUILD_VECTOR(_: s16, high)))), 16) => G_ZEXT(high)
     }
+
+    for MEMORY in [mem8, mem16] {
+        /// The hardware clears the rest of the register anyway, and masks can then go.
+        rule load_zero_extended { G_LOAD::<s32, Vgpr, MEMORY>(pointer) => G_ZEXTLOAD(pointer) }
+    }
 }

@@ -62,6 +62,57 @@ fn by_one_word(predicate: Predicate, a: KnownBits, b: KnownBits) -> Option<(Pred
     }
 }
 
+/// The minimum or maximum that passes a comparison where `join`, an and or an or, of two does.
+fn deciding_extreme(join: Opcode, predicate: Predicate) -> Option<Opcode> {
+    let [for_all, for_any] = match predicate {
+        SLT | SLE => [G_SMAX, G_SMIN],
+        SGT | SGE => [G_SMIN, G_SMAX],
+        ULT | ULE => [G_UMAX, G_UMIN],
+        UGT | UGE => [G_UMIN, G_UMAX],
+        _ => return None,
+    };
+    Some(if join == G_AND { for_all } else { for_any })
+}
+
+/// A comparison that has no other user.
+#[complex_pattern(Ordering, accepts = [
+    G_ICMP(SLT, _: s32 + Vgpr, 7), G_ICMP(SGT, 7, _: s32 + Vgpr), G_ICMP(SGE, _: s32 + Vgpr, 7),
+    G_ICMP(ULE, _: s32 + Vgpr, 7), G_ICMP(UGT, _: s32 + Vgpr, 7),
+])]
+fn ordering(cx: &Context, mask: Operand) -> Option<()> {
+    (cx.has_one_use(mask) && cx.def(mask)?.opcode == G_ICMP).then_some(())
+}
+
+/// Two comparisons with one bound, as one.
+#[derive(Clone, Copy)]
+struct SharedBound {
+    extreme: Opcode,
+    predicate: Predicate,
+    values: [Operand; 2],
+    bound: Operand,
+}
+
+fn shared_bound(cx: &Context, masks: [Operand; 2]) -> Option<SharedBound> {
+    let [first, second] = masks.map(|mask| cx.sources_of::<3>(mask, G_ICMP));
+    let both_ways = |[predicate, a, b]: [Operand; 3]| {
+        predicate.predicate().map(|predicate| [(predicate, a, b), (predicate.swapped(), b, a)])
+    };
+    let (first, second) = (both_ways(first?)?, both_ways(second?)?);
+    first.into_iter().find_map(|(predicate, a, bound)| {
+        let (_, b, _) =
+            second.into_iter().find(|other| other.0 == predicate && cx.is_same(other.2, bound))?;
+        let extreme = deciding_extreme(cx.root().opcode, predicate)?;
+        let is_worthwhile = cx.ty(a) == s32 && cx.bank(a) == Vgpr && cx.bank(b) == Vgpr;
+        is_worthwhile.then_some(SharedBound { extreme, predicate, values: [a, b], bound })
+    })
+}
+
+#[emitter]
+fn compare_extreme(emit: &mut Emitter, shared: SharedBound) -> Operand {
+    let extreme = emit.build(Emission::of(shared.extreme).result(Vgpr), &shared.values);
+    G_ICMP::<s1>(shared.predicate, extreme, shared.bound)
+}
+
 patterns! {
     pub COMPARISONS for Amdgpu;
 
@@ -70,8 +121,8 @@ patterns! {
             => G_ICMP(predicate.swapped(), a, k)
     }
     rule decided over compare_one_word, compare_constant_last, retest_condition, widen_scalar_compare, widen_scalar_condition {
-        G_ICMP(predicate, a @ Known(x), Known(y))
-            if !cx.ty(a).is_vector() && let Some(answer) = predicate.predicate().and_then(|predicate| decided(predicate, x, y))
+        G_ICMP(predicate, a @ Known(x), k @ constant(_))
+            if !cx.ty(a).is_vector() && let Some(answer) = predicate.predicate().and_then(|predicate| decided(predicate, x, cx.known(k)))
             => answer
     }
     rule compare_one_word {
@@ -104,6 +155,17 @@ patterns! {
                 [<G_ SIGN MAX>]::<TYPE, Vgpr>([<G_ SIGN MIN>](a, constant(high)), constant(low))
                     if CONDITION && holds(PREDICATE, low, high) => [<G_AMDGPU_ SIGN MED3>](a, low, high)
             }
+        }
+    }
+
+    for OP in [G_AND, G_OR] {
+        rule one_bound {
+            ordered(OP::<s1, Vcc>(a @ Ordering(_), b @ Ordering(_))) if let Some(shared) = shared_bound(cx, [a, b])
+                => compare_extreme(emit, shared)
+        }
+        rule one_bound_in_chain {
+            OP::<s1, Vcc>(OP(rest, a @ Ordering(_)), b @ Ordering(_)) if let Some(shared) = shared_bound(cx, [a, b])
+                => OP(rest, compare_extreme(emit, shared))
         }
     }
 }

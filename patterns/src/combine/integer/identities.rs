@@ -16,14 +16,22 @@ pub fn joined(opcode: Opcode, first: i64, second: i64) -> i64 {
 patterns! {
     pub IDENTITIES for Amdgpu;
 
-    for OP in [G_AND, G_OR, G_XOR, G_ADD, G_MUL, G_SMIN, G_SMAX, G_UMIN, G_UMAX] {
+    for OP in [G_AND, G_OR, G_XOR, G_ADD, G_MUL, G_UMULH, G_SMULH, G_SMIN, G_SMAX, G_UMIN, G_UMAX] {
         rule constant_last {
             ordered(OP(k @ constant(_), a)) if cx.constant(a).is_none() => OP(a, k, flags = cx.root().flags)
         }
     }
-    for OP in [G_XOR, G_ADD, G_SUB, G_PTR_ADD, G_SHL, G_LSHR, G_ASHR] {
+    for OP in [G_OR, G_XOR, G_ADD, G_SUB, G_PTR_ADD, G_SHL, G_LSHR, G_ASHR] {
         rule neutral { OP(a, 0) => a }
     }
+    for (OP, VALUE) in [(G_MUL, 0), (G_OR, -1)] {
+        rule absorbing { OP(_, k @ VALUE) => k }
+    }
+    for OP in [G_SHL, G_LSHR, G_ASHR] {
+        rule shift_nothing over neutral { OP(zero @ 0, _) => zero }
+    }
+    /// As logic, it can become a float's neg modifier.
+    rule add_sign_bit { G_ADD::<s32>(a, 0x8000_0000) => G_XOR(a, i32::MIN) }
     for OP in [G_AND, G_OR, G_SMIN, G_SMAX, G_UMIN, G_UMAX] {
         rule idempotent { OP(a, a) => a }
     }

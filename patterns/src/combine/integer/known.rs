@@ -31,10 +31,19 @@ pub fn is_at_most(is_signed: bool, a: KnownBits, b: KnownBits) -> bool {
 patterns! {
     pub KNOWN for Amdgpu;
 
-    for OP in [G_AND, G_OR, G_XOR, G_ADD, G_SUB, G_MUL, G_UMULH, G_SHL, G_LSHR, G_ASHR] {
-        rule fold over constant_last, keeps_all, adds_nothing, never_negative, narrow_shift, short_factors, join_constants {
-            ordered(OP(Known(_), Known(_))) if let Some(value) = folded(cx) => value
+    for OP in [G_OR, G_XOR, G_ADD, G_SUB, G_MUL, G_SHL, G_ASHR] {
+        rule fold over neutral, by_power_of_two, narrow_shift, never_negative {
+            ordered(OP(constant(_), constant(_))) if let Some(value) = folded(cx) => value
         }
+    }
+    // These can lose all the bits that are not known.
+    for OP in [G_AND, G_LSHR] {
+        rule fold_known over keeps_all, join_constants, neutral {
+            ordered(OP(Known(_), constant(_))) if let Some(value) = folded(cx) => value
+        }
+    }
+    rule fold_high_product over short_factors_high, constant_last {
+        ordered(G_UMULH(Known(_), Known(_))) if let Some(value) = folded(cx) => value
     }
     for OP in [G_TRUNC, G_ZEXT, G_SEXT, G_BITCAST, G_INTTOPTR, G_PTRTOINT] {
         rule fold_cast { OP(constant(_)) if let Some(value) = folded(cx) => value }
@@ -48,8 +57,11 @@ patterns! {
         rule fold_parts { OP(constant(_), constant(_), ..) if let Some(value) = folded(cx) => value }
     }
 
-    rule keeps_all { G_AND(a @ Known(value), Known(mask)) if value.max() & !mask.ones() == 0 => a }
-    rule adds_nothing { G_OR(a @ Known(value), Known(bits)) if bits.max() & !value.ones() == 0 => a }
+    rule keeps_all { ordered(G_AND(a @ Known(value), constant(mask))) if value.max() & !mask as u64 == 0 => a }
+    rule flip_within_mask {
+        ordered(G_AND::<s32>(ordered(G_XOR(a @ Known(value), constant(flipped))), constant(mask))) if value.max() & !mask as u64 == 0
+            => G_XOR(a, flipped & mask)
+    }
     rule already_extended {
         G_SEXT_INREG(a @ Known(value), bits) if !cx.ty(a).is_vector() && bits.imm().is_some_and(|bits| value.fits_signed(bits as u32)) => a
     }

@@ -1,5 +1,6 @@
 //! Simplifications of integer code.
 
+pub mod addresses;
 pub mod booleans;
 pub mod carries;
 pub mod casts;
@@ -8,13 +9,16 @@ pub mod complements;
 pub mod fields;
 pub mod identities;
 pub mod known;
+pub mod pairing;
 pub mod products;
+pub mod saturation;
 pub mod wide;
 pub mod words;
 
 use isel_core::rules::RuleSet;
 
 pub(super) static SETS: &[&RuleSet] = &[
+    &addresses::ADDRESSES,
     &booleans::BOOLEANS,
     &carries::CARRIES,
     &casts::CASTS,
@@ -24,6 +28,7 @@ pub(super) static SETS: &[&RuleSet] = &[
     &identities::IDENTITIES,
     &known::KNOWN,
     &products::PRODUCTS,
+    &saturation::SATURATION,
     &wide::WIDE,
     &words::WORDS,
 ];

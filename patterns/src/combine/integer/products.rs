@@ -1,9 +1,16 @@
-//! Products of small factors, and sums that a multiply-add takes in.
+//! Products.
+//!
+//! A product of two words is held as two instructions, `G_MUL` and a high multiply, so that each
+//! half is simplified, or dies, by itself. A sum takes both in again as one multiply-add, and
+//! [`PairProducts`](super::pairing::PairProducts) joins the pairs that are left.
 
 use amdgpu_target::prelude::*;
 use isel_core::analysis::KnownBits;
 
+use super::carries::is_carry_unused;
 use super::known::Known;
+use super::words::merge;
+use crate::fragments::{runs_as_often, sign_of};
 
 /// Which of two multiplies of `bits`-bit factors, unsigned and signed, gives the exact product.
 fn exact(bits: u32, a: KnownBits, b: KnownBits, [unsigned, signed]: [Opcode; 2]) -> Option<Opcode> {
@@ -11,6 +18,28 @@ fn exact(bits: u32, a: KnownBits, b: KnownBits, [unsigned, signed]: [Opcode; 2])
         _ if a.fits_unsigned(bits) && b.fits_unsigned(bits) => Some(unsigned),
         _ => (a.fits_signed(bits) && b.fits_signed(bits)).then_some(signed),
     }
+}
+
+/// The root's value: `a * b + addend`, with `terms` added to its high word.
+#[emitter]
+fn multiply_add<const N: usize>(
+    emit: &mut Emitter,
+    opcode: Opcode,
+    [a, b, addend]: [Operand; 3],
+    terms: [Operand; N],
+) -> Operand {
+    let emission = Emission::of(opcode).result(s64).result(Vgpr).result(s1).result(Vcc);
+    let sum = emit.build(emission, &[a, b, addend]);
+    let mut high = sum.high();
+    for term in terms {
+        high = G_ADD::<s32>(high, term);
+    }
+    let sum = if N == 0 { sum } else { G_MERGE_VALUES::<s64>(sum.low(), high) };
+    if emit.ty(emit.result()) == s64 { sum } else { G_INTTOPTR(sum) }
+}
+
+fragments! {
+    low_product(a, b) = ordered(G_MUL::<s32>(a, b));
 }
 
 patterns! {
@@ -30,15 +59,43 @@ patterns! {
         ordered(G_UMULH::<s32, Vgpr>(a @ Known(x), b @ Known(y))) if x.fits_unsigned(24) && y.fits_unsigned(24)
             => AMDGCN_MULHI_U24(a, b)
     }
-    for OP in [G_AMDGPU_MAD_U64_U32, G_AMDGPU_MAD_I64_I32] {
-        rule zero_factor { OP(_, 0, c) if cx.uses(cx.root().result(1)) == 0 => (c, 0) }
-        rule take_in_addend {
-            G_ADD::<s64, Vgpr>(product @ OP::<Vgpr>(a, b, 0), c) if has_no_carry_user(cx, product)
-                => OP::<s64, Vgpr, s1, Vcc>(a, b, c)
+
+    for (MAD, HIGH) in [(G_AMDGPU_MAD_U64_U32, G_UMULH), (G_AMDGPU_MAD_I64_I32, G_SMULH)] {
+        rule zero_factor over split_product, low_word_only { MAD(_, 0, c: s64) if is_carry_unused(cx) => (c, 0) }
+        rule split_product {
+            ordered(MAD::<s64>(a, b, 0)) if is_carry_unused(cx) => (merge(emit, [G_MUL::<s32>(a, b), HIGH::<s32>(a, b)]), 0)
+        }
+        /// The legalizer sums the cross terms of a 64-bit product like this.
+        rule low_word_only {
+            ordered(MAD::<s64>(a, b, shared(G_MERGE_VALUES(c: s32, unread @ shared(G_IMPLICIT_DEF()))))) if is_carry_unused(cx)
+                => (merge(emit, [G_ADD::<s32>(c, G_MUL::<s32>(a, b)), unread]), 0)
         }
     }
-}
 
-fn has_no_carry_user(cx: &Context, product: Operand) -> bool {
-    cx.function().def_of(product).is_some_and(|def| cx.uses(def.result(1)) == 0)
+    // The cross terms of a product of sign extensions only make the high multiply a signed one.
+    rule signed_high {
+        G_ADD::<s32>(G_ADD(G_UMULH(a, b), G_MUL(a, sign_of(b))), G_MUL(sign_of(a), b)) => G_SMULH(a, b)
+    }
+    for (MULTIPLY, BITS) in [(G_MUL, 31), (AMDGCN_MUL_I24, 23)] {
+        rule signed_high_by_positive {
+            G_ADD::<s32>(G_UMULH(a, b @ Known(factor)), MULTIPLY(sign_of(a), b)) if factor.fits_unsigned(BITS) => G_SMULH(a, b)
+        }
+    }
+
+    for SUM in [G_ADD, G_PTR_ADD] {
+        for (HIGH, MAD) in [(G_UMULH, G_AMDGPU_MAD_U64_U32), (G_SMULH, G_AMDGPU_MAD_I64_I32)] {
+            rule take_in_product {
+                SUM::<b64, Vgpr>(c, G_MERGE_VALUES(low @ low_product(a, b), HIGH(a, b))) if runs_as_often(cx, low)
+                    => multiply_add(emit, MAD, [a, b, c], [])
+            }
+        }
+        rule take_in_long_product {
+            SUM::<b64, Vgpr>(c, G_MERGE_VALUES(low @ low_product(a, b), G_ADD::<Vgpr>(G_UMULH(a, b), term))) if runs_as_often(cx, low)
+                => multiply_add(emit, G_AMDGPU_MAD_U64_U32, [a, b, c], [term])
+        }
+        rule take_in_full_product {
+            SUM::<b64, Vgpr>(c, G_MERGE_VALUES(low @ low_product(a, b), G_ADD::<Vgpr>(G_ADD(G_UMULH(a, b), first), second)))
+                if runs_as_often(cx, low) => multiply_add(emit, G_AMDGPU_MAD_U64_U32, [a, b, c], [first, second])
+        }
+    }
 }

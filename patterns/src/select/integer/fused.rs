@@ -4,7 +4,9 @@
 
 use amdgpu_target::prelude::*;
 
+use super::multiply::vector_mad64;
 use super::sources::{Bits, fit_one_instruction as fit};
+use crate::fragments::{pair, runs_as_often};
 
 patterns! {
     pub FUSED for Amdgpu;
@@ -12,9 +14,15 @@ patterns! {
     for OP in [G_ADD, G_PTR_ADD] {
         for SIGN in [U, I] {
             rule mad24 over lshl_add {
-                OP::<b32, Vgpr>(c, [<AMDGCN_MUL_ SIGN 24>]::<s32>(a, b)) if fit(cx, &[a, b, c])
+                OP::<b32, Vgpr>(c, [<AMDGCN_MUL_ SIGN 24>]::<s32>(Bits(0xff_ffff, a), Bits(0xff_ffff, b))) if fit(cx, &[a, b, c])
                     => [<V_MAD_ SIGN 32_ SIGN 24>](a, b, c)
             }
+        }
+        /// It takes as long as `v_mul_lo`.
+        rule mad32 over mad24 {
+            OP::<b32, Vgpr>(c, product @ ordered(G_MUL::<s32, Vgpr>(a, b)))
+                if cx.bank(c) == Vgpr && fit(cx, &[a, b]) && runs_as_often(cx, product)
+                => vector_mad64(emit, false, [a, b, pair(emit, c, G_IMPLICIT_DEF::<s32>())]).low()
         }
         rule lshl_add over xad {
             OP::<b32, Vgpr>(c, G_SHL::<s32>(a, Bits(31, n): s32)) if fit(cx, &[a, n, c]) => V_LSHL_ADD_U32(a, n, c)
@@ -48,6 +56,14 @@ patterns! {
         }
     }
 
+    /// Nothing carries out of the top bit.
+    rule flip_top_bit over xor3 {
+        G_XOR::<s32, Vgpr>(G_SHL(a, 31), b) if fit(cx, &[a, b]) => V_LSHL_ADD_U32(a, 31, b)
+    }
+    rule flip_top_bit_by_other {
+        G_XOR::<s32, Vgpr>(G_AND(G_SHL::<Vgpr>(a, constant(n)), 0x8000_0000), b) if (1..31).contains(&n)
+            => V_LSHL_ADD_U32(V_LSHRREV_B32(31 - n, a), 31, b)
+    }
     rule lshl_or over and_or {
         G_OR::<b32, Vgpr>(G_SHL::<s32>(a, Bits(31, n): s32), c) if fit(cx, &[a, n, c]) => V_LSHL_OR_B32(a, n, c)
     }

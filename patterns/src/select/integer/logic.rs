@@ -4,8 +4,13 @@
 
 use amdgpu_target::prelude::*;
 
-use super::sources::fit_one_instruction;
+use super::sources::{bits_of, fit_one_instruction};
 use crate::fragments::not;
+
+/// Whether `v_cndmask` would take the instruction behind `value` as a modifier.
+fn is_signed_copy(cx: &Context, value: Operand) -> bool {
+    cx.def(value).is_some_and(|def| matches!(def.opcode, G_FNEG | G_FABS))
+}
 
 patterns! {
     pub LOGIC for Amdgpu;
@@ -25,6 +30,9 @@ patterns! {
 
     for NAME in [AND, OR, XOR] {
         rule vector { [<G_ NAME>]::<b32, Vgpr>(a, b) => [<V_ NAME _B32>](a, b) }
+    }
+    rule vector_mask {
+        ordered(G_AND::<s32, Vgpr>(a, k @ constant(mask))) if let Some(a) = bits_of(cx, a, mask as u32) => V_AND_B32(k, a)
     }
     rule vector_not { G_XOR::<b32, Vgpr>(a, -1) => V_NOT_B32(a) }
     rule vector_xnor over vector_xnor_of_source {
@@ -49,6 +57,14 @@ patterns! {
     rule insert_by_constant {
         G_OR::<b32, Vgpr>(ordered(G_AND(a, constant(mask))), ordered(G_AND(b, constant(rest))))
             if mask == !rest && mask >= 0 => V_BFI_B32(mask, a, b)
+    }
+    rule insert_sign { G_OR::<s32, Vgpr>(shared(G_FABS(a)), G_AND(b, 0x8000_0000)) => V_BFI_B32(i32::MAX, a, b) }
+    for (PREDICATE, SET, CLEAR) in [(NE, a, b), (EQ, b, a)] {
+        rule choose_by_bit over select_with_signs {
+            G_SELECT::<s32, Vgpr>(G_ICMP(PREDICATE, ordered(G_AND(bits: s32 + Vgpr, constant(bit))), 0), a, b)
+                if (bit as u32).is_power_of_two() && fit_one_instruction(cx, &[a, b]) && !is_signed_copy(cx, a) && !is_signed_copy(cx, b)
+                => V_BFI_B32(V_BFE_I32(bits, bit.trailing_zeros(), 1), SET, CLEAR)
+        }
     }
     rule insert_by_difference {
         G_XOR::<b32, Vgpr>(G_AND(shared(G_XOR(a, b)), mask), b) => V_BFI_B32(mask, a, b)

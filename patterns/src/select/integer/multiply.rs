@@ -2,6 +2,7 @@
 
 use amdgpu_target::prelude::*;
 
+use super::sources::Bits;
 use crate::fragments::pair;
 
 /// `a * b + addend` in 64 bits and a carry, for factors that are signed or not.
@@ -40,6 +41,9 @@ patterns! {
 
     rule scalar_mul { G_MUL::<s32, Sgpr>(a, b) => S_MUL_I32(a, b) }
     rule vector_mul { G_MUL::<s32, Vgpr>(a, b) => V_MUL_LO_U32(a, b) }
+    rule shift_and_add {
+        G_MUL::<s32, Vgpr>(a, constant(k)) if k > 2 && (k - 1).count_ones() == 1 => V_LSHL_ADD_U32(a, (k - 1).trailing_zeros(), a)
+    }
     rule short16_mul { G_MUL::<s16, Vgpr>(a, b) => V_MUL_LO_U16(a, b) }
     rule long16_mul { G_MUL::<s16, Vgpr>(a, b) => V_MUL_LO_U16_VOP3(a, b) }
     rule scalar64_mul { G_MUL::<s64, Sgpr>(a, b) => S_MUL_U64(a, b) }
@@ -62,8 +66,8 @@ patterns! {
     }
 
     for SIGN in [U, I] {
-        rule low24 { [<AMDGCN_MUL_ SIGN 24>]::<s32, Vgpr>(a, b) => [<V_MUL_ SIGN 32_ SIGN 24>](a, b) }
-        rule high24 { [<AMDGCN_MULHI_ SIGN 24>]::<Vgpr>(a, b) => [<V_MUL_HI_ SIGN 32_ SIGN 24>](a, b) }
+        rule low24 { [<AMDGCN_MUL_ SIGN 24>]::<s32, Vgpr>(Bits(0xff_ffff, a), Bits(0xff_ffff, b)) => [<V_MUL_ SIGN 32_ SIGN 24>](a, b) }
+        rule high24 { [<AMDGCN_MULHI_ SIGN 24>]::<Vgpr>(Bits(0xff_ffff, a), Bits(0xff_ffff, b)) => [<V_MUL_HI_ SIGN 32_ SIGN 24>](a, b) }
         rule both24 {
             [<AMDGCN_MUL_ SIGN 24>]::<s64, Vgpr>(a, b)
                 => pair(emit, [<V_MUL_ SIGN 32_ SIGN 24>](a, b), [<V_MUL_HI_ SIGN 32_ SIGN 24>](a, b))

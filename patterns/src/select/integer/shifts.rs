@@ -4,7 +4,8 @@
 
 use amdgpu_target::prelude::*;
 
-use super::sources::Bits;
+use super::sources::{Bits, fit_one_instruction};
+use crate::combine::integer::fields::low_mask_width;
 
 /// The operand of a scalar bit-field extract.
 fn field(offset: i64, width: i64) -> i64 {
@@ -73,6 +74,19 @@ patterns! {
     }
     rule low_bits {
         G_AND::<s32, Vgpr>(a, G_ADD(G_SHL(1, Bits(31, width): s32), -1)) => V_BFE_U32(a, 0, width)
+    }
+    rule field_at_variable {
+        ordered(G_AND::<s32, Vgpr>(G_LSHR::<Vgpr>(a, Bits(31, offset): s32), constant(mask)))
+            if let Some(width) = low_mask_width(mask) && fit_one_instruction(cx, &[a, offset]) => V_BFE_U32(a, offset, width)
+    }
+    rule low_bits_by_not {
+        G_AND::<s32, Vgpr>(a, G_XOR(G_SHL(-1, Bits(31, width): s32), -1)) => V_BFE_U32(a, 0, width)
+    }
+    for PREDICATE in [EQ, NE] {
+        rule test_bit {
+            G_ICMP::<s1, Vcc>(PREDICATE, G_AND::<s32, Vgpr>(a, G_SHL::<Vgpr>(1, Bits(31, n): s32)), 0)
+                => G_ICMP(PREDICATE, V_BFE_U32(a, n, 1), 0)
+        }
     }
     for (BANK, INSTRUCTION) in [(Sgpr, S_BFM_B32), (Vgpr, V_BFM_B32)] {
         rule low_mask { G_ADD::<s32, BANK>(G_SHL(1, Bits(31, width): s32), -1) => INSTRUCTION(width, 0) }
