@@ -134,7 +134,7 @@ impl Profile {
             fields: [E64, E32, SDWA, SDWA_PRESERVE].map(|form| fields(subtarget, opcode, form)),
             general,
             shorter: shorter(subtarget, opcode, short),
-swapped: subtarget.swapped(opcode),
+            swapped: subtarget.swapped(opcode),
         }
     }
 }
@@ -153,7 +153,9 @@ fn shorter(subtarget: &Subtarget, opcode: Opcode, short_opcodes: &[Opcode]) -> V
         (short, if def.format == Salu || has_own_literal(def) { E64 } else { E32 })
     };
     let own = short_opcodes.is_empty().then_some((opcode, E32));
-    let exists = |&(opcode, form): &_| subtarget.supports(opcode) && subtarget.spelling(opcode, form).is_some();
+    let exists = |&(opcode, form): &_| {
+        subtarget.supports(opcode) && subtarget.spelling(opcode, form).is_some()
+    };
     short_opcodes.iter().map(with_form).chain(own).filter(exists).collect()
 }
 

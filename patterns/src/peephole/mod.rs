@@ -2,6 +2,7 @@
 //! then operand folding.
 
 mod conditions;
+mod constants;
 mod fold;
 mod masks;
 
@@ -14,5 +15,6 @@ pub use masks::ACTIVE_LANES;
 pub(crate) fn add(pipeline: Pipeline) -> Pipeline {
     pipeline
         .with_rules(Stage::Peephole, &[&CONDITIONS, &ACTIVE_LANES])
+        .with_pass(Stage::Peephole, constants::ShareConstants)
         .with_pass(Stage::Peephole, FoldOperands)
 }

@@ -92,14 +92,18 @@ impl Round {
     fn visit(&mut self, emit: &mut Emitter) {
         self.holders.advance(emit);
         let result = emit.result();
-        let has_changed = match emit.root().opcode {
+        let opcode = emit.root().opcode;
+        let has_changed = match opcode {
             COPY | REG_SEQUENCE => moves::load_constants(emit),
             _ if self.agenda.is_due(emit.root()) => self.improve(emit),
-            _ if self.share(emit, Feeds::of_root(emit)) => {
-                self.improve(emit);
-                true
+            _ => {
+                let feeds = Feeds::of_root(emit);
+                let is_shared = self.share(emit, feeds);
+                if is_shared {
+                    self.improve(emit);
+                }
+                is_shared
             }
-            _ => false,
         };
         if has_changed {
             self.agenda.note_change(result);
