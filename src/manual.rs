@@ -11,4 +11,6 @@ pages! {
     readme "README.md"
     dsl "docs/dsl.md"
     library "docs/library.md"
+    checking "docs/checking.md"
+    testing_rules "docs/testing-rules.md"
 }

@@ -6,12 +6,13 @@
 mod format;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::{env, fs};
 
 use isel_core::check::Executable;
 use isel_core::driver::Driver;
 
+use crate::corpus::{corpus, find_files};
 use format::Test;
 
 const STEPS: u64 = 100_000_000;
@@ -19,23 +20,6 @@ const STEPS: u64 = 100_000_000;
 /// Modules with a test that fails already as LLVM's generic MIR, before the selector has seen it.
 /// There the selected code must give what the generic code gives.
 const EXCEPTIONS: &[(&str, &str)] = &[];
-
-fn corpus() -> PathBuf {
-    let default = || env::home_dir().unwrap().join(".cache/isel-corpus");
-    env::var_os("ISEL_CORPUS").map_or_else(default, PathBuf::from)
-}
-
-/// The files under `folder` whose names end in `ending`, by the rest of their names.
-fn find_files(folder: &Path, ending: &str, found: &mut BTreeMap<String, PathBuf>) {
-    for entry in fs::read_dir(folder).into_iter().flatten() {
-        let path = entry.unwrap().path();
-        match path.file_name().unwrap().to_str().and_then(|name| name.strip_suffix(ending)) {
-            Some(name) => drop(found.insert(name.into(), path.clone())),
-            None if path.is_dir() => find_files(&path, ending, found),
-            None => {}
-        }
-    }
-}
 
 /// Why a test fails, if it does.
 fn failure(executable: &Executable, test: &Test) -> Option<String> {
@@ -86,13 +70,13 @@ fn run_modules(cpu: &str, wanted: &str) {
     for folder in fs::read_dir(corpus().join("src/piglit/usr/lib")).expect("needs the corpus") {
         let root = folder.unwrap().path().join("piglit");
         for folder in ["tests/cl/program/execute", "generated_tests/cl/builtin"] {
-            find_files(&root.join(folder), ".cl", &mut sources);
+            sources.extend(find_files(&root.join(folder), ".cl"));
         }
     }
     let driver = Driver::new(isel::pipeline()).with_cpu(cpu).unwrap();
     for ending in [".banked.mir", ".legal.mir"] {
-        let (mut modules, mut tally) = (BTreeMap::new(), Tally::default());
-        find_files(&corpus().join(cpu).join("piglit"), ending, &mut modules);
+        let modules = find_files(&corpus().join(cpu).join("piglit"), ending);
+        let mut tally = Tally::default();
         for (module, path) in modules.iter().filter(|(module, _)| module.contains(wanted)) {
             let module = module.trim_end_matches("-refused");
             let source = fs::read(&sources[module]).unwrap();
