@@ -73,7 +73,8 @@ impl Writer<'_> {
 
     fn sources(&mut self, inst: InstRef, def: &OpcodeDef, spelling: &Spelling) {
         let declared = def.sources.len() - usize::from(def.is_variadic());
-        let further = inst.sources().get(declared..).unwrap_or_default();
+        let has_tied = spelling.slots.iter().any(|slot| matches!(slot, Slot::ImplicitTied(_)));
+        let further = inst.sources().get(declared + usize::from(has_tied)..).unwrap_or_default();
         // Inline assembly has implicit operands among the others, and they must stay there.
         let explicit_end = further.iter().rposition(|operand| !operand.flags.contains(IMPLICIT));
         let (explicit, implicit) = further.split_at(explicit_end.map_or(0, |last| last + 1));
