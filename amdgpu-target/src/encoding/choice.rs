@@ -9,6 +9,8 @@ use super::legality::Operands;
 use super::profile::{Profile, Profiles, source_type};
 use super::{Draft, Place, Refusal, Source};
 
+use crate::features::has_fmac_f64;
+use crate::instructions::V_FMA_F64;
 use crate::modifiers::{FIELD, PRESERVE, SIGN_EXTEND};
 
 /// How a [`Draft`] is to be written.
@@ -118,8 +120,12 @@ impl Draft {
         });
         let is_free =
             |source: &Source| source.place == Place::Scalar && source.value.reg().is_none();
-        let best = on_bus.max_by_key(|(index, (source, declared))| {
-            (is_free(source), std::cmp::Reverse(declared.ty.bits.max(32)), *index)
+        // Where a constant addend is in vector registers, llc 22 takes any 64-bit constant in
+        // scalar ones for an inline factor, and then rejects its own code.
+        let keeps_addend = self.opcode == V_FMA_F64 && !subtarget.has(has_fmac_f64);
+        let best = on_bus.max_by_key(|&(index, (source, declared))| {
+            let may_move = !(keeps_addend && index == 2);
+            (may_move, is_free(source), std::cmp::Reverse(declared.ty.bits.max(32)), index)
         });
         best.map(|(index, _)| index)
     }
