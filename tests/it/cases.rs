@@ -2,13 +2,11 @@
 
 use std::fs;
 
-use isel::check::{Checker, Executable, Finding};
+use isel::check::Finding;
 use isel::{Driver, Stage};
 
 use crate::corpus::{corpus, find_files};
-
-const CPUS: [&str; 8] =
-    ["gfx803", "gfx900", "gfx906", "gfx90a", "gfx942", "gfx1030", "gfx1100", "gfx1200"];
+use crate::machine::{CPUS, disagreements};
 
 /// The texts of a CPU's modules at one stage, in the order of their names.
 fn modules(cpu: &str, stage: &str) -> Vec<String> {
@@ -19,14 +17,6 @@ fn modules(cpu: &str, stage: &str) -> Vec<String> {
 
 fn inputs(cpu: &str) -> Vec<String> {
     [modules(cpu, "banked"), modules(cpu, "legal")].concat()
-}
-
-/// The functions that do not agree.
-fn disagreements(driver: &Driver, generic: &str, selected: &str) -> Vec<(String, Finding)> {
-    let [generic, selected] = [generic, selected].map(|it| Executable::read(driver, it).unwrap());
-    let checker = Checker::new(&generic, &selected, 1);
-    let findings = (0..).zip(generic.names()).map(|(at, name)| (name.into(), checker.check(at).finding));
-    findings.filter(|(_, finding)| !matches!(finding, Finding::Agrees)).collect()
 }
 
 fn assert_all_agree(pipeline: &isel::Pipeline) {
@@ -71,7 +61,8 @@ fn a_second_run_of_the_peepholes_changes_nothing() {
 fn the_check_finds_llvms_faults_and_no_others() {
     let driver = Driver::new(isel::pipeline()).with_cpu("gfx906").unwrap();
     let pairs = modules("gfx906", "banked").into_iter().zip(modules("gfx906", "llvm"));
-    let found: Vec<_> = pairs.flat_map(|(input, theirs)| disagreements(&driver, &input, &theirs)).collect();
+    let found: Vec<_> =
+        pairs.flat_map(|(input, theirs)| disagreements(&driver, &input, &theirs)).collect();
     assert!(found.iter().all(|(_, finding)| matches!(finding, Finding::Differs(_))), "{found:#?}");
     let names: Vec<_> = found.iter().map(|(name, _)| name).collect();
     assert_eq!(names, ["narrowed_product", "keep_fneg_off_integer_op"]);

@@ -1,9 +1,6 @@
 //! One instance of every declared instruction, in every form, through llc-22 to an object file.
 
 use std::fmt::Write;
-use std::fs;
-use std::path::Path;
-use std::process::Command;
 
 use amdgpu_target::prelude::*;
 use amdgpu_target::registers::{sgprs, vgprs};
@@ -11,6 +8,8 @@ use isel_core::isa::attributes::{calls, generic, no_fallthrough, terminator};
 use isel_core::isa::{Execution, OperandClass, OperandType, Slot, Spelling, Subtarget};
 use isel_core::mir::{Bank, Function, InstHeader, OperandFlags, PhysReg, Progress, RegClass};
 use isel_core::text::body_to_string;
+
+use crate::machine::{Machine, on_each_machine, run_tool};
 
 /// A function that gives one instruction its sources from registers, and keeps its results alive.
 struct Instance<'a> {
@@ -47,7 +46,7 @@ impl<'a> Instance<'a> {
                 (_, Some(reg)) => self.live_in(reg),
                 (OperandClass::Value, _) => self.input(&source.ty, bank),
                 (OperandClass::Block, _) => exit.into(),
-                _ => source.default.unwrap_or(immediate_for(def.name, source.name)).into(),
+                _ => source.default.unwrap_or(immediate_for(source.name)).into(),
             });
         }
         if def.name.starts_with("V_DIV_SCALE") {
@@ -134,61 +133,40 @@ impl<'a> Instance<'a> {
 }
 
 /// Zero will do for nearly every immediate.
-fn immediate_for(_opcode: &str, source: &str) -> i64 {
+fn immediate_for(source: &str) -> i64 {
     match source {
         "ordering" => 7,
         _ => 0,
     }
 }
 
-fn run(tool: &str, arguments: &[&str], input: &Path) -> Result<Vec<u8>, String> {
-    let mut command = Command::new(tool);
-    command.env("LLVM_DISABLE_SYMBOLIZATION", "1").args(arguments).args(["-o", "-"]);
-    let output = command.arg(input).output().unwrap_or_else(|error| panic!("{tool}: {error}"));
-    let errors = String::from_utf8_lossy(&output.stderr);
-    let is_telling = |line: &&str| {
-        ["error", "Bad machine", "ERROR", "- instruction"].iter().any(|word| line.contains(word))
-    };
-    let message: Vec<_> = errors.lines().filter(is_telling).take(2).collect();
-    if output.status.success() { Ok(output.stdout) } else { Err(message.join(" ")) }
-}
-
 /// llc takes an opcode that only a sibling of the CPU has, so the assembler sees the code too.
-fn compile(subtarget: &Subtarget, instances: &[(String, String)]) -> Result<(), String> {
+fn compile(machine: Machine, instances: &[(String, String)]) -> Result<(), String> {
     let mut module = String::new();
     for (index, (_, body)) in instances.iter().enumerate() {
         let body = body.replace('\n', "\n  ");
         write!(module, "---\nname: f{index}\ntracksRegLiveness: true\nbody: |\n  {body}\n...\n")
             .unwrap();
     }
-    let file = tempfile::Builder::new().suffix(".mir").tempfile().unwrap();
-    fs::write(&file, module).unwrap();
-    let cpu = format!("-mcpu={}", subtarget.cpu);
-    let attributes = format!("-mattr=-real-true16,+wavefrontsize{}", subtarget.lanes());
-    let llc = |kind| {
-        let options =
-            ["-global-isel", "-start-after=instruction-select", "-amdgpu-sdwa-peephole=0"];
-        run(
-            "llc-22",
-            &[&["-mtriple=amdgcn-amd-amdhsa", &cpu, &attributes, kind], &options[..]].concat(),
-            file.path(),
-        )
-    };
+    let options =
+        ["-mattr=-real-true16", "-start-after=instruction-select", "-amdgpu-sdwa-peephole=0"];
+    let llc = |kind| machine.llc(&[&options[..], &[kind]].concat(), &module, ".mir");
     llc("-filetype=obj")?;
-    let assembly = tempfile::NamedTempFile::new().unwrap();
-    fs::write(&assembly, llc("-filetype=asm")?).unwrap();
-    run("llvm-mc-22", &["-triple=amdgcn-amd-amdhsa", &cpu, &attributes], assembly.path()).map(drop)
+    let cpu = format!("-mcpu={}", machine.cpu);
+    let features = format!("-mattr=-real-true16,{}", machine.attributes);
+    let target = ["-triple=amdgcn-amd-amdhsa", &cpu, &features];
+    run_tool("llvm-mc-22", &target, &llc("-filetype=asm")?, ".s").map(drop)
 }
 
 /// LLVM stops at the first fault, so the others are found by halving.
-fn find_faults(subtarget: &Subtarget, instances: &[(String, String)], faults: &mut Vec<String>) {
-    match (compile(subtarget, instances), instances) {
+fn find_faults(machine: Machine, instances: &[(String, String)], faults: &mut Vec<String>) {
+    match (compile(machine, instances), instances) {
         (Ok(()), _) => {}
-        (Err(message), [(name, _)]) => faults.push(format!("{} {name}: {message}", subtarget.cpu)),
+        (Err(message), [(name, _)]) => faults.push(format!("{name}: {message}")),
         (Err(_), _) => {
             let (first, second) = instances.split_at(instances.len() / 2);
-            find_faults(subtarget, first, faults);
-            find_faults(subtarget, second, faults);
+            find_faults(machine, first, faults);
+            find_faults(machine, second, faults);
         }
     }
 }
@@ -204,31 +182,11 @@ fn instances(subtarget: &Subtarget) -> Vec<(String, String)> {
     forms.map(|(opcode, it)| (it.name.clone(), Instance::text(subtarget, opcode, it))).collect()
 }
 
-macro_rules! on_cpus {
-    ($($name:ident: $cpu:literal $attributes:literal,)*) => {$(
-        #[test]
-        #[ignore = "needs llc-22 and llvm-mc-22"]
-        fn $name() {
-            let subtarget = Subtarget::new(&Amdgpu, $cpu, $attributes).unwrap();
-            let (all, mut faults) = (instances(&subtarget), Vec::new());
-            if let Ok(dir) = std::env::var("DUMP") { // TEMPORARY
-                let text: String = all.iter().map(|(name, body)| format!("@@{name}\n{body}\n")).collect();
-                return fs::write(format!("{dir}/{}", stringify!($name)), text).unwrap();
-            }
-            find_faults(&subtarget, &all, &mut faults);
-            assert!(all.len() > 500 && faults.is_empty(), "{}", faults.join("\n"));
-        }
-    )*};
+fn compile_all(machine: Machine) {
+    let subtarget = Subtarget::new(&Amdgpu, machine.cpu, machine.attributes).unwrap();
+    let (all, mut faults) = (instances(&subtarget), Vec::new());
+    find_faults(machine, &all, &mut faults);
+    assert!(all.len() > 500 && faults.is_empty(), "{}", faults.join("\n"));
 }
 
-on_cpus! {
-    gfx803: "gfx803" "",
-    gfx900: "gfx900" "",
-    gfx906: "gfx906" "",
-    gfx90a: "gfx90a" "",
-    gfx942: "gfx942" "",
-    gfx1030: "gfx1030" "",
-    gfx1030_wave64: "gfx1030" "+wavefrontsize64",
-    gfx1100: "gfx1100" "",
-    gfx1200: "gfx1200" "",
-}
+on_each_machine!(every_instruction, compile_all);

@@ -50,7 +50,7 @@ impl Environment for AmdgpuEnvironment {
     /// An access stays within one memory, and only a flat address reaches the apertures.
     fn is_valid(&self, space: AddressSpace, address: u64, bytes: u64) -> bool {
         let (sharing, first) = self.locate(space, address);
-        let end = first.wrapping_add(bytes);
+        let Some(end) = first.checked_add(bytes) else { return false };
         let is_plain = |address| self.locate(FLAT, address).0 == Sharing::Device;
         match sharing {
             Sharing::Lane => end <= PRIVATE_BYTES,

@@ -12,7 +12,7 @@ use super::sketch::shapes_of;
 use crate::eval::{Difference, Halt, Outcome, Program, Seed, Start, Value, Verdict};
 use crate::isa::attributes::{opaque, reads_mode};
 use crate::isa::{Storage, Target};
-use crate::mir::{FloatMode, Operand, Type};
+use crate::mir::{FloatMode, InstFlags, Operand, Type};
 use crate::rules::{LinkError, Rule};
 use crate::text::{body_to_string, operand_to_string};
 
@@ -159,6 +159,7 @@ impl<'a> Trial<'a> {
         self.recipes.push(recipe);
         self.coverage.cases += 1;
         after.at_root(machine, |emit| bench.table.apply(emit));
+        after.drop_promises_below(before.function.inst_ids());
         let pair = Pair { before: &before, after: &after, machine };
         if let Err(error) = after.verify(machine) {
             return Err(RuleFaultKind::IllFormed(format!("{}\n{error}", pair.describe())));
@@ -309,6 +310,15 @@ fn are_booleans(outcome: &Outcome) -> bool {
 }
 
 impl Case {
+    /// Takes the flags off the instructions that a rule has left. The interpreter fills poison with
+    /// noise, which would contradict what is known of the value that they really compute.
+    fn drop_promises_below(&mut self, first_new: usize) {
+        let old = self.function.insts().filter(|inst| (inst.id.as_u32() as usize) < first_new);
+        for inst in old.map(|inst| inst.id).collect::<Vec<_>>() {
+            self.function.header_mut(inst).flags = InstFlags::empty();
+        }
+    }
+
     /// The machine, any unusual mode, and the MIR.
     pub fn describe(&self, machine: &Machine) -> String {
         let mode = self.function.mode;

@@ -73,9 +73,9 @@ pub fn check_ranking(pipeline: &Pipeline) -> Vec<RankingFault> {
     let mut faults = Vec::new();
     let mut names = hashbrown::HashMap::new();
     for (_, rule) in pipeline.rules() {
-        faults.extend(
-            names.insert(rule.name, rule).map(|earlier| RankingFault::SameName(earlier, rule)),
-        );
+        // One rule may serve several stages.
+        let other = names.insert(rule.name, rule).filter(|&earlier| !std::ptr::eq(earlier, rule));
+        faults.extend(other.map(|earlier| RankingFault::SameName(earlier, rule)));
     }
     for stage in Stage::ALL {
         let rules: Vec<_> =

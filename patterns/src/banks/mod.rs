@@ -1,4 +1,4 @@
-//! Bank assignment, and the lowering that banks force. `docs/banks.md` gives the whole picture.
+//! Bank assignment, and the lowering that banks force. `docs/amdgpu/banks.md` gives the whole picture.
 
 mod booleans;
 mod demand;

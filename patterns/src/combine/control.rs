@@ -11,12 +11,6 @@ use isel_core::isa::attributes::{debug_info, effects};
 use isel_core::mir::{Function, Inst, InstHeader};
 use isel_core::pipeline::{Pass, SelectError};
 
-patterns! {
-    pub BOOLEANS for Amdgpu;
-
-    rule constant_to_mask { COPY::<s1, Vcc>(constant(k): s1) => k }
-}
-
 /// Finds `(old & ~exec) | (exec & new)`, and makes it a [`G_MERGE_LANES`].
 pub struct FindMerges;
 

@@ -9,6 +9,6 @@ use isel_core::pipeline::{Pipeline, Stage};
 pub(crate) fn add(pipeline: Pipeline) -> Pipeline {
     pipeline
         .with_first_pass(Stage::Combine, control::FindMerges)
-        .with_rules(Stage::Combine, &[integer::SETS, float::SETS, &[&control::BOOLEANS]].concat())
+        .with_rules(Stage::Combine, &[integer::SETS, float::SETS].concat())
         .with_pass(Stage::Combine, integer::pairing::PairProducts)
 }

@@ -258,10 +258,13 @@ impl Machine for Running<'_, '_> {
     }
 
     fn load(&mut self, space: AddressSpace, address: u64, bits: u32, lane: u32) -> Value {
-        if !self.code().environment.is_valid(space, address, (bits / 8).into()) {
-            return self.garbage(bits);
-        }
-        self.world.outcome.memory.read(self.place(space, address, lane), bits)
+        // Only the bytes past the end of a memory are undefined.
+        let environment = self.code().environment;
+        let valid =
+            (1..=bits / 8).rfind(|&bytes| environment.is_valid(space, address, bytes.into()));
+        let Some(bytes) = valid else { return self.garbage(bits) };
+        let value = self.world.outcome.memory.read(self.place(space, address, lane), 8 * bytes);
+        if 8 * bytes == bits { value } else { value.concat(&self.garbage(bits - 8 * bytes)) }
     }
 
     fn store(&mut self, space: AddressSpace, address: u64, value: &Value, lane: u32) {

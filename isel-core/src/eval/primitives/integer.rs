@@ -6,12 +6,33 @@ use super::{bits::*, matched};
 use crate::eval::Value;
 use crate::mir::predicates::*;
 
-/// An operation in which each bit of the result depends only on the bits at or below it.
+/// A sum or a difference. A carry is undefined where the least and the greatest result differ in it.
 #[inline]
-fn carrying(a: &Value, b: &Value, op: fn(u128, u128) -> u128) -> Value {
+fn carrying(a: &Value, b: &Value, subtracts: bool) -> Value {
+    let (a, b) = matched(a, b);
+    let [(a_least, a_most), (b_least, b_most)] = [&a, &b].map(|value| bounds(value, false));
+    let (exact, least, most) = if subtracts {
+        (
+            a.bits().wrapping_sub(b.bits()),
+            a_least.wrapping_sub(b_most),
+            a_most.wrapping_sub(b_least),
+        )
+    } else {
+        (
+            a.bits().wrapping_add(b.bits()),
+            a_least.wrapping_add(b_least),
+            a_most.wrapping_add(b_most),
+        )
+    };
+    Value::new(a.width(), exact).undefining(a.undefined_bits() | b.undefined_bits() | least ^ most)
+}
+
+/// Each bit of a product depends only on the bits at or below it.
+#[inline]
+fn product(a: &Value, b: &Value) -> Value {
     let (a, b) = matched(a, b);
     let open = a.undefined_bits() | b.undefined_bits();
-    Value::new(a.width(), op(a.bits(), b.bits())).undefining(open | open.wrapping_neg())
+    Value::new(a.width(), a.bits().wrapping_mul(b.bits())).undefining(open | open.wrapping_neg())
 }
 
 /// A quotient or a remainder, which is undefined where there is none.
@@ -59,11 +80,11 @@ crate::primitives! {
     tracking:
 
     /// The sum, wrapping.
-    pub fn add(_, a, b) { carrying(a, b, u128::wrapping_add) }
+    pub fn add(_, a, b) { carrying(a, b, false) }
     /// The difference, wrapping.
-    pub fn sub(_, a, b) { carrying(a, b, u128::wrapping_sub) }
+    pub fn sub(_, a, b) { carrying(a, b, true) }
     /// The product, wrapping.
-    pub fn mul(_, a, b) { carrying(a, b, u128::wrapping_mul) }
+    pub fn mul(_, a, b) { product(a, b) }
     /// Compares integers or floats, as the [`Predicate`] says.
     pub fn compare(lane, predicate, a, b) {
         let (a, b) = matched(a, b);

@@ -136,11 +136,13 @@ impl<'a> BodyReader<'a> {
                     });
                     (index, found.unwrap_or(reg.into()))
                 }
-                Slot::ImplicitTied(index) => (
-                    index,
-                    self.claim(&mut claimed, next, false, |operand| operand.tied_def().is_some())?
-                        .plain(),
-                ),
+                // It follows the declared sources.
+                Slot::ImplicitTied(_) => {
+                    let is_tied = |operand: Operand| operand.tied_def().is_some();
+                    let tied = self.claim(&mut claimed, next, false, is_tied)?;
+                    self.operands.push(tied.plain());
+                    continue;
+                }
                 Slot::Reads(reg) | Slot::Writes(reg) | Slot::Clobbers(reg) => {
                     self.claim(&mut claimed, next, !matches!(slot, Slot::Reads(_)), |operand| {
                         overlaps(operand, reg)

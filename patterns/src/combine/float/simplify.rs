@@ -80,11 +80,4 @@ patterns! {
 
     /// Every f16 that fits an unsigned word fits its low half.
     rule half_to_unsigned { G_FPTOUI::<s32, Vgpr>(a: s16) => G_ZEXT(G_FPTOUI::<s16>(a)) }
-
-    for (TYPE, BANK, TRUE) in [(s1, Vcc, -1), (s32, Sgpr, 1)] {
-        rule inverted_compare {
-            G_XOR::<TYPE, BANK>(G_FCMP::<BANK>(predicate, a, b), TRUE) if let Some(predicate) = predicate.predicate()
-                => G_FCMP::<TYPE>(predicate.inverse(), a, b)
-        }
-    }
 }

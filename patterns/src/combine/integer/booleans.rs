@@ -42,7 +42,7 @@ patterns! {
     rule swap_by_condition {
         G_SELECT(shared(flipped(condition @ Known(value))), a, b) if value.fits_unsigned(1) => G_SELECT(condition, b, a)
     }
-    rule constant_mask { COPY::<s1, Vcc>(constant(k): s1) if cx.result().reg().is_some() => k }
+    rule constant_to_mask { COPY::<s1, Vcc>(constant(k): s1) if cx.result().reg().is_some() => k }
 
     rule mask_as_choice { G_SELECT::<s1, Vcc>(mask: Vcc, -1, 0) => mask }
     rule choice_is_and { G_SELECT::<s1, Vcc>(mask: Vcc, a, 0) => G_AND(mask, a) }

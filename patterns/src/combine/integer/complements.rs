@@ -30,7 +30,7 @@ patterns! {
     }
 
     for OP in [G_AND, G_OR, G_XOR, G_ADD, G_MUL] {
-        rule uniform_sources { OP::<s32, Vgpr>(Scalar(a), Scalar(b)) if !has_wide_constant_bus => OP::<Sgpr>(a, b) }
+        rule uniform_sources over short_factors { OP::<s32, Vgpr>(Scalar(a), Scalar(b)) if !has_wide_constant_bus => OP::<Sgpr>(a, b) }
         rule gather_uniform_sources {
             OP::<s32, Vgpr>(OP::<Vgpr>(v: Vgpr, Scalar(a)), Scalar(b)) if cx.constant(v).is_none()
                 => OP(v, OP::<Sgpr>(a, b))

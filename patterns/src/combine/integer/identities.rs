@@ -39,7 +39,7 @@ patterns! {
         rule cancels { OP(a, a) if cx.bits(a) <= 64 => 0 }
     }
     rule xor_twice { G_XOR(shared(G_XOR(a, b)), b) => a }
-    rule add_then_sub { G_SUB(shared(G_ADD(a, b)), b) => a }
+    rule add_then_sub over sub_negated { G_SUB(shared(G_ADD(a, b)), b) => a }
     rule sub_then_add { G_ADD(shared(G_SUB(a, b)), b) => a }
     rule add_negated { G_ADD(a, G_SUB(0, b)) => G_SUB(a, b) }
     rule sub_negated { G_SUB(a, shared(G_SUB(0, b))) => G_ADD(a, b) }

@@ -50,7 +50,7 @@ patterns! {
             => V_BFI_B32(b, a, -1)
     }
     for OP in [G_OR, G_XOR, G_ADD] {
-        rule insert {
+        rule insert over majority {
             OP::<s32, Vgpr>(G_AND(mask, a), G_AND(shared(not(mask)), b)) => V_BFI_B32(mask, a, b)
         }
     }

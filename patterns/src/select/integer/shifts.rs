@@ -72,7 +72,7 @@ patterns! {
                 => if width == 32 { a } else { [<V_BFE_ SIGN 32>](a, offset, width) }
         }
     }
-    rule low_bits {
+    rule low_bits over low_bits_by_not {
         G_AND::<s32, Vgpr>(a, G_ADD(G_SHL(1, Bits(31, width): s32), -1)) => V_BFE_U32(a, 0, width)
     }
     rule field_at_variable {
