@@ -32,6 +32,7 @@ pub mod pipeline;
 pub mod rules;
 pub mod testing;
 pub mod text;
+mod timings;
 
 /// What a file of instruction declarations needs.
 pub mod declare {

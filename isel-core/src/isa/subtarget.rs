@@ -13,6 +13,7 @@ use super::{
 };
 use crate::generic::{ERASED, FOREIGN, GENERIC, SHARED_SETS};
 use crate::mir::{Bank, Function, Operand, RegClass};
+use crate::timings::linking;
 
 /// A CPU that the target does not have.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -163,7 +164,7 @@ impl Subtarget {
     /// How MIR writes each form that the opcode has on this CPU.
     #[inline]
     pub fn spellings(&self, opcode: Opcode) -> &[Spelling] {
-        self.spellings[opcode.index()].get_or_init(|| self.spell(opcode).into())
+        self.spellings[opcode.index()].get_or_init(|| linking(|| self.spell(opcode).into()))
     }
 
     fn spell(&self, opcode: Opcode) -> Vec<Spelling> {
@@ -199,7 +200,7 @@ impl Subtarget {
     /// Whatever the target wants to work out only once for this CPU. It can keep one type here.
     #[inline]
     pub fn notes<T: Any + Send + Sync>(&self, make: impl FnOnce() -> T) -> Option<&T> {
-        self.notes.get_or_init(|| Box::new(make())).downcast_ref()
+        self.notes.get_or_init(|| Box::new(linking(make))).downcast_ref()
     }
 
     /// The declaration of a bank, or nothing for [`Bank::NONE`].

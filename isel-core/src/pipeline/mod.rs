@@ -5,17 +5,16 @@ mod finish;
 mod fixed_registers;
 mod selector;
 mod stage;
-mod timings;
 
 use std::sync::Arc;
 
 pub use error::{SelectError, SelectErrorKind};
 pub use selector::Selector;
 pub use stage::{Pass, Stage, Watcher, run_rules};
-pub use timings::{Phase, Timings};
 
 use crate::isa::Target;
 use crate::rules::{Rule, RuleSet};
+pub use crate::timings::{Phase, Timings};
 
 /// What to run, for any CPU of one target. Within a stage, steps run in the order they were added.
 #[derive(Clone)]

@@ -2,45 +2,33 @@
 
 use hashbrown::HashMap;
 use petgraph::dot::Dot;
-use petgraph::graph::{DiGraph, NodeIndex};
+use petgraph::graph::DiGraph;
 
 use super::Table;
-use super::tree::{Node, NodeId};
+use super::variant::Test;
 use crate::isa::{Opcode, Subtarget};
 
 impl Table {
-    /// The nodes that decide `opcode`, in the DOT language. An answer without an edge, like a
-    /// rule that fails without one, means that no rule applies.
+    /// The rules for `opcode`, in the DOT language. The way to a rule leads through its questions
+    /// and the answers that it needs. Of the rules that are reached, that with the lowest number
+    /// on its edge is tried first.
     pub fn to_graphviz(&self, opcode: Opcode, subtarget: &Subtarget) -> String {
         let mut graph = DiGraph::<String, String>::new();
         let start = graph.add_node(subtarget.def(opcode).name.into());
-        let mut drawn = HashMap::<NodeId, NodeIndex>::new();
-        let Some(tree) = self.tree(subtarget, opcode) else { return Dot::new(&graph).to_string() };
-        let mut edges = vec![(start, String::new(), tree.start)];
-        while let Some((from, answer, id)) = edges.pop() {
-            if let Some(&node) = drawn.get(&id) {
-                graph.add_edge(from, node, answer);
-                continue;
+        let mut questions = HashMap::new();
+        let variants = self.sieve(subtarget, opcode).into_iter().flat_map(|sieve| sieve.variants());
+        for (rank, variant) in (1..).zip(variants) {
+            let (mut from, mut answer) = (start, String::new());
+            for &Test { path, key, expected } in &variant.tests {
+                from = *questions.entry((from, answer.clone(), path, key)).or_insert_with(|| {
+                    let question = graph.add_node(key.question(path));
+                    graph.add_edge(from, question, answer);
+                    question
+                });
+                answer = key.answer(expected, subtarget);
             }
-            let node = match tree.nodes[id] {
-                Node::Fail => continue,
-                Node::Switch { path, key, ref cases, otherwise } => {
-                    let node = graph.add_node(key.question(path));
-                    edges.push((node, "else".into(), otherwise));
-                    for &(answer, next) in &tree.cases[cases.start as usize..cases.end as usize] {
-                        edges.push((node, key.answer(answer, subtarget), next));
-                    }
-                    node
-                }
-                Node::Try { variant, otherwise } => {
-                    let node = graph
-                        .add_node(format!("rule {}", tree.variants[variant as usize].rule.name));
-                    edges.push((node, "fails".into(), otherwise));
-                    node
-                }
-            };
-            drawn.insert(id, node);
-            graph.add_edge(from, node, answer);
+            let rule = graph.add_node(format!("rule {}", variant.rule.name));
+            graph.add_edge(from, rule, format!("{answer} ({rank})").trim_start().into());
         }
         Dot::new(&graph).to_string()
     }

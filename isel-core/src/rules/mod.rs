@@ -5,7 +5,7 @@
 //! | `rule`, `pattern` | A rule as constant data |
 //! | `variant` | The normal form: a list of tests for each order of commutative operands |
 //! | `ranking` | Which rule is tried first |
-//! | `table`, `tree` | The decision table for one CPU, and its part for one opcode |
+//! | `table`, `sieve` | The decision table for one CPU, and its part for one opcode |
 //! | `reference`, `wording`, `drawing` | The plain matcher, its explanations, and pictures of the table |
 //! | `context` | What matchers and guards can see |
 //! | `emitter` | What right sides build with |
@@ -22,8 +22,8 @@ mod probe;
 mod ranking;
 mod reference;
 mod rule;
+mod sieve;
 mod table;
-mod tree;
 mod variant;
 mod walk;
 mod wording;

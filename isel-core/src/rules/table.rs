@@ -1,15 +1,16 @@
 //! The decision table: the rules of a stage, linked for one CPU.
 //!
-//! The table jumps on the root's opcode to a flat [`Tree`]. Linking all trees takes longer than
+//! The table jumps on the root's opcode to a [`Sieve`]. Linking all of those takes longer than
 //! selecting a small file, so a selector links each when it first meets its opcode.
 
 use std::sync::OnceLock;
 
 use super::probe::is_plain;
-use super::tree::Tree;
+use super::sieve::Sieve;
 use super::{Emitter, Location, ReferenceMatcher, Rule};
 use crate::isa::{Opcode, Subtarget};
 use crate::mir::RuleId;
+use crate::timings::linking;
 
 /// Rules that cannot be made into a table.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -37,7 +38,7 @@ pub struct Table {
 #[derive(Default)]
 struct Root {
     rules: Vec<(RuleId, &'static Rule)>,
-    tree: OnceLock<Option<Tree>>,
+    sieve: OnceLock<Option<Sieve>>,
 }
 
 impl Table {
@@ -47,7 +48,7 @@ impl Table {
         rules: impl IntoIterator<Item = (RuleId, &'static Rule)>,
     ) -> Result<Self, LinkError> {
         let table = Self::link_on_demand(subtarget, rules)?;
-        subtarget.opcodes().for_each(|opcode| _ = table.tree(subtarget, opcode));
+        subtarget.opcodes().for_each(|opcode| _ = table.sieve(subtarget, opcode));
         table.fault().map(|()| table)
     }
 
@@ -72,12 +73,15 @@ impl Table {
     }
 
     #[inline]
-    pub(super) fn tree(&self, subtarget: &Subtarget, opcode: Opcode) -> Option<&Tree> {
-        let Root { rules, tree } = self.roots[opcode.index()].as_deref()?;
-        tree.get_or_init(|| {
-            Tree::link(subtarget, rules).map_err(|error| self.fault.set(error)).ok()
-        })
-        .as_ref()
+    pub(super) fn sieve(&self, subtarget: &Subtarget, opcode: Opcode) -> Option<&Sieve> {
+        let Root { rules, sieve } = self.roots[opcode.index()].as_deref()?;
+        sieve
+            .get_or_init(|| {
+                linking(|| Sieve::link(subtarget, rules))
+                    .map_err(|error| self.fault.set(error))
+                    .ok()
+            })
+            .as_ref()
     }
 
     /// The rule with this id, if it is in the table.
@@ -110,7 +114,7 @@ impl Table {
     #[inline]
     fn run(&self, emitter: &mut Emitter, dry_run: bool) -> Option<&'static Rule> {
         let root = emitter.root();
-        self.tree(emitter.subtarget(), root.opcode)
+        self.sieve(emitter.subtarget(), root.opcode)
             .filter(|_| is_plain(root))?
             .run(emitter, dry_run)
     }

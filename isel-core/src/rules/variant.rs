@@ -16,6 +16,27 @@ pub struct Test {
     pub expected: i64,
 }
 
+impl Test {
+    /// A weaker test that many rules share, and that spares this one where it fails.
+    pub(super) fn screen(&self) -> Option<Self> {
+        matches!(self.key, Key::Equals(_)).then_some(Self {
+            key: Key::IsConstant,
+            expected: 1,
+            ..*self
+        })
+    }
+
+    /// Where the test comes in the order of asking: cheap ones that reject much come first.
+    pub(super) fn place(&self) -> impl Ord + use<> {
+        let stage = match self.key {
+            Key::SameAs(_) | Key::FoldableResult | Key::SingleUse | Key::Uniform => 2,
+            Key::Producer | Key::IsConstant if self.path.depth() == 1 => 0,
+            _ => 1,
+        };
+        (stage, self.path.depth(), self.key, self.path, self.expected)
+    }
+}
+
 /// One way for a rule to match.
 #[derive(Clone, Debug)]
 pub struct Variant {
@@ -46,6 +67,9 @@ impl Variant {
             flattener
                 .add(rule.pattern, Place::ROOT, None)
                 .ok_or(LinkError::TooLarge { rule: rule.name, location: rule.location })?;
+            if flattener.variant.tests.len() > MAX_TESTS {
+                return Err(LinkError::TooLarge { rule: rule.name, location: rule.location });
+            }
             if !flattener.has_root {
                 return Err(LinkError::NoRoot { rule: rule.name, location: rule.location });
             }
@@ -102,6 +126,8 @@ struct Scope<'a> {
 }
 
 const MAX_COMMUTATIVE: u32 = 8;
+/// With their screens, these fit one sheet of the table.
+const MAX_TESTS: usize = 64;
 
 struct Flattener<'a> {
     subtarget: &'a Subtarget,
@@ -135,7 +161,7 @@ impl<'a> Flattener<'a> {
         // Conditions are in the order of their slots, and a fragment can name its parameters in another.
         self.matchers.sort_by_key(|&(slot, ..)| slot);
         self.variant.matchers = self.matchers.iter().map(|&(_, path, it)| (path, it)).collect();
-        // One order for all rules lets them share switches.
+        // From the root down, which is the order that explanations and drawings follow.
         self.variant.tests.sort_by_key(|test| {
             let is_late = matches!(
                 test.key,
@@ -237,7 +263,7 @@ impl<'a> Flattener<'a> {
     fn constrain(&mut self, path: Path, constraint: Constraint) {
         match constraint {
             Constraint::Type(ty) => {
-                // Saying the size too makes this more specific than a size, and shares its switch.
+                // Saying the size too makes this more specific than a size, and shares its column.
                 self.test(path, Key::Bits, ty.bits());
                 self.test(path, Key::Type, ty.key());
             }

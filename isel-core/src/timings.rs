@@ -1,5 +1,6 @@
 //! Where the time goes.
 
+use std::cell::Cell;
 use std::time::{Duration, Instant};
 
 /// A part of a run that is timed by itself.
@@ -7,6 +8,7 @@ use std::time::{Duration, Instant};
 #[allow(missing_docs)]
 pub enum Phase {
     Read,
+    /// Making the tables for a CPU. Each is made when it is first needed, within another phase.
     Link,
     Banks,
     /// Selection, with combining and the analyses that both need.
@@ -29,6 +31,19 @@ impl Phase {
     ];
 }
 
+thread_local! {
+    /// How long this thread has spent in [`linking`].
+    static LINKED: Cell<Duration> = const { Cell::new(Duration::ZERO) };
+}
+
+/// Makes a table that is made once for a CPU, and counts the time for [`Phase::Link`].
+pub(crate) fn linking<T>(make: impl FnOnce() -> T) -> T {
+    let (before, start) = (LINKED.get(), Instant::now());
+    let table = make();
+    LINKED.set(before + start.elapsed());
+    table
+}
+
 /// The time spent in each phase, summed over functions and threads.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Timings([Duration; Phase::ALL.len()]);
@@ -36,9 +51,11 @@ pub struct Timings([Duration; Phase::ALL.len()]);
 impl Timings {
     /// Runs `work` and adds its time to `phase`.
     pub fn time<T>(&mut self, phase: Phase, work: impl FnOnce() -> T) -> T {
-        let start = Instant::now();
+        let (linked_before, start) = (LINKED.get(), Instant::now());
         let outcome = work();
-        self.0[phase as usize] += start.elapsed();
+        let linked = LINKED.get() - linked_before;
+        self.0[phase as usize] += start.elapsed().saturating_sub(linked);
+        self.0[Phase::Link as usize] += linked;
         outcome
     }
 
