@@ -4,8 +4,9 @@
 use proc_macro2::{Delimiter, Group, Ident, Spacing, TokenStream, TokenTree};
 use quote::ToTokens;
 use syn::parse::{ParseStream, Parser};
-use syn::punctuated::Punctuated;
-use syn::{Token, braced, bracketed, parenthesized, token};
+use syn::{Token, braced, bracketed, token};
+
+use crate::item::parse_names;
 
 /// Calls `item` until `input` ends, unrolling families. It gets the first cell of each enclosing
 /// row, which names that member of the family.
@@ -43,13 +44,7 @@ pub fn expand_items(input: TokenStream) -> syn::Result<TokenStream> {
 fn unroll(input: ParseStream) -> syn::Result<Vec<(String, TokenStream)>> {
     input.parse::<Token![for]>()?;
     let is_tuple = input.peek(token::Paren);
-    let columns: Vec<Ident> = if is_tuple {
-        let names;
-        parenthesized!(names in input);
-        Punctuated::<Ident, Token![,]>::parse_terminated(&names)?.into_iter().collect()
-    } else {
-        vec![input.parse()?]
-    };
+    let columns: Vec<Ident> = if is_tuple { parse_names(input)? } else { vec![input.parse()?] };
     input.parse::<Token![in]>()?;
     let (table, body);
     bracketed!(table in input);

@@ -6,6 +6,7 @@
 
 mod family;
 mod instructions;
+mod item;
 mod patterns;
 mod requirement;
 

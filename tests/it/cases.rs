@@ -25,7 +25,8 @@ fn inputs(cpu: &str) -> Vec<String> {
 fn disagreements(driver: &Driver, generic: &str, selected: &str) -> Vec<(String, Finding)> {
     let [generic, selected] = [generic, selected].map(|it| Executable::read(driver, it).unwrap());
     let checker = Checker::new(&generic, &selected, 1);
-    let findings = (0..).zip(generic.names()).map(|(at, name)| (name.into(), checker.check(at).finding));
+    let findings =
+        (0..).zip(generic.names()).map(|(at, name)| (name.into(), checker.check(at).finding));
     findings.filter(|(_, finding)| !matches!(finding, Finding::Agrees)).collect()
 }
 
@@ -71,7 +72,8 @@ fn a_second_run_of_the_peepholes_changes_nothing() {
 fn the_check_finds_llvms_faults_and_no_others() {
     let driver = Driver::new(isel::pipeline()).with_cpu("gfx906").unwrap();
     let pairs = modules("gfx906", "banked").into_iter().zip(modules("gfx906", "llvm"));
-    let found: Vec<_> = pairs.flat_map(|(input, theirs)| disagreements(&driver, &input, &theirs)).collect();
+    let found: Vec<_> =
+        pairs.flat_map(|(input, theirs)| disagreements(&driver, &input, &theirs)).collect();
     assert!(found.iter().all(|(_, finding)| matches!(finding, Finding::Differs(_))), "{found:#?}");
     let names: Vec<_> = found.iter().map(|(name, _)| name).collect();
     assert_eq!(names, ["narrowed_product", "keep_fneg_off_integer_op"]);

@@ -88,7 +88,8 @@ fn a_product_as_mix_keeps_a_negative_zero() {
 #[test]
 fn the_negation_of_a_register_reaches_only_the_halves_that_it_touches() {
     let single = "%n:_(s32) = G_FNEG %a";
-    let pair = "%v:_(<2 x s16>) = G_BITCAST %a\n%m:_(<2 x s16>) = G_FNEG %v\n%n:_(s32) = G_BITCAST %m";
+    let pair =
+        "%v:_(<2 x s16>) = G_BITCAST %a\n%m:_(<2 x s16>) = G_FNEG %v\n%n:_(s32) = G_BITCAST %m";
     let cases = [(single, 0, 4f32), (single, 16, -2.0), (pair, 0, -4.0), (pair, 16, -2.0)];
     for (negation, shift, product) in cases {
         let code = format!(
@@ -162,11 +163,13 @@ fn a_constant_nan_keeps_its_payload() {
 fn a_minimum_and_a_maximum_are_a_clamp_only_where_a_nan_gives_the_same() {
     let bounds = "%zero:_(s32) = G_FCONSTANT float 0.0\n%one:_(s32) = G_FCONSTANT float 1.0
         %q:_(s32) = G_FADD %a, %b";
-    let min_first =
-        format!("{bounds}\n%m:_(s32) = G_FMINNUM_IEEE %q, %one\n%r:_(s32) = G_FMAXNUM_IEEE %m, %zero");
+    let min_first = format!(
+        "{bounds}\n%m:_(s32) = G_FMINNUM_IEEE %q, %one\n%r:_(s32) = G_FMAXNUM_IEEE %m, %zero"
+    );
     plain("gfx900", &min_first, [QUIET_NAN, 0, 0]).gives(1f32.to_bits());
-    let max_first =
-        format!("{bounds}\n%m:_(s32) = G_FMAXNUM_IEEE %q, %zero\n%r:_(s32) = G_FMINNUM_IEEE %m, %one");
+    let max_first = format!(
+        "{bounds}\n%m:_(s32) = G_FMAXNUM_IEEE %q, %zero\n%r:_(s32) = G_FMINNUM_IEEE %m, %one"
+    );
     for clamps_nan in [true, false] {
         let mode = FloatMode { clamps_nan, ..FloatMode::default() };
         run("gfx900", mode, &max_first, [QUIET_NAN, 0, 0]).gives(0);

@@ -2,10 +2,12 @@
 
 use proc_macro2::{Ident, TokenStream};
 use quote::{quote, quote_spanned};
-use syn::parse::{ParseStream, Parser};
+use syn::parse::ParseStream;
 use syn::punctuated::Punctuated;
 use syn::spanned::Spanned;
-use syn::{Attribute, Expr, Pat, Stmt, Token, Visibility, parenthesized};
+use syn::{Expr, Pat, Stmt, Token};
+
+use crate::item::{Prefix, expand_each, parse_names};
 
 /// Lowers `body` to an `isel_core::eval::Meaning`.
 pub fn lower(sources: &[Ident], body: &Expr) -> syn::Result<TokenStream> {
@@ -110,33 +112,21 @@ fn is_float(expr: &Expr) -> bool {
 
 /// `pub fn name(a, b) = meaning;`, any number of times.
 pub fn expand_definitions(input: TokenStream) -> syn::Result<TokenStream> {
-    let all = |input: ParseStream| {
-        let mut output = TokenStream::new();
-        while !input.is_empty() {
-            output.extend(expand_definition(input)?);
-        }
-        Ok(output)
-    };
-    all.parse2(input)
+    expand_each(input, expand_definition)
 }
 
 fn expand_definition(input: ParseStream) -> syn::Result<TokenStream> {
-    let docs = Attribute::parse_outer(input)?;
-    let visibility: Visibility = input.parse()?;
+    let prefix: Prefix = input.parse()?;
     input.parse::<Token![fn]>()?;
     let name: Ident = input.parse()?;
-    let list;
-    parenthesized!(list in input);
-    let parameters: Vec<_> =
-        Punctuated::<Ident, Token![,]>::parse_terminated(&list)?.into_iter().collect();
+    let parameters = parse_names(input)?;
     input.parse::<Token![=]>()?;
     let meaning = lower(&parameters, &input.parse()?)?;
     input.parse::<Token![;]>()?;
     let (text, arity) = (name.to_string(), parameters.len());
     Ok(quote! {
-        #(#docs)*
         #[allow(non_upper_case_globals)]
-        #visibility const #name: isel_core::eval::Primitive =
+        #prefix const #name: isel_core::eval::Primitive =
             isel_core::eval::Primitive::composed(#text, #arity, #meaning);
     })
 }

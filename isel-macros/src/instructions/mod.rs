@@ -5,10 +5,11 @@ mod meaning;
 
 use proc_macro2::{Ident, TokenStream};
 use quote::quote;
+use syn::Token;
 use syn::parse::{ParseStream, Parser};
-use syn::{Attribute, Token, Visibility};
 
 use crate::family::{for_each_item, is_semicolon, take_item};
+use crate::item::Prefix;
 use declaration::Declaration;
 
 pub use meaning::expand_definitions;
@@ -21,8 +22,7 @@ pub fn expand(input: TokenStream) -> syn::Result<TokenStream> {
 
 /// Opcodes are numbered on from the set named by `after`, which makes them constants.
 fn expand_set(input: ParseStream) -> syn::Result<TokenStream> {
-    let docs = Attribute::parse_outer(input)?;
-    let visibility: Visibility = input.parse()?;
+    let prefix: Prefix = input.parse()?;
     let set: Ident = input.parse()?;
     let first = match input.parse::<Option<after>>()? {
         Some(_) => {
@@ -41,14 +41,15 @@ fn expand_set(input: ParseStream) -> syn::Result<TokenStream> {
 
     let items = (0u16..)
         .zip(&declarations)
-        .map(|(index, declaration)| declaration.expand(&visibility, &quote!(#set.first + #index)))
+        .map(|(index, declaration)| {
+            declaration.expand(&prefix.visibility, &quote!(#set.first + #index))
+        })
         .collect::<syn::Result<TokenStream>>()?;
     let names = declarations.iter().map(|declaration| &declaration.name);
     let count = declarations.len();
     Ok(quote! {
-        #(#docs)*
         #[allow(missing_docs)]
-        #visibility const #set: isel_core::isa::InstructionSet =
+        #prefix const #set: isel_core::isa::InstructionSet =
             isel_core::isa::InstructionSet {
                 first: #first,
                 count: #count as u16,

@@ -7,11 +7,11 @@ mod rule;
 
 use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
 use quote::{format_ident, quote};
+use syn::Token;
 use syn::parse::{ParseStream, Parser};
-use syn::punctuated::Punctuated;
-use syn::{Attribute, Token, Visibility, parenthesized};
 
 use crate::family::{for_each_item, take_item};
+use crate::item::{Prefix, expand_each, parse_names};
 use pattern::PatternParser;
 use rule::Rule;
 
@@ -23,8 +23,7 @@ pub fn expand(input: TokenStream) -> syn::Result<TokenStream> {
 }
 
 fn expand_set(input: ParseStream) -> syn::Result<TokenStream> {
-    let docs = Attribute::parse_outer(input)?;
-    let visibility: Visibility = input.parse()?;
+    let prefix: Prefix = input.parse()?;
     let set: Ident = input.parse()?;
     let target = match input.parse::<Option<Token![for]>>()? {
         Some(_) => Some(input.parse::<syn::Path>()?),
@@ -48,10 +47,9 @@ fn expand_set(input: ParseStream) -> syn::Result<TokenStream> {
     let tests = target.map(|target| derived_tests(&set, &target, &rules));
     let (name, rules) = (set.to_string(), rules.iter().map(|rule| &rule.expansion));
     Ok(quote! {
-        #(#docs)*
         #[allow(missing_docs, unused_parens, unused_braces)]
         #[deny(unused_variables)]
-        #visibility static #set: isel_core::rules::RuleSet =
+        #prefix static #set: isel_core::rules::RuleSet =
             isel_core::rules::RuleSet { name: #name, rules: &[#(#rules),*] };
         #tests
     })
@@ -78,24 +76,13 @@ fn derived_tests(set: &Ident, target: &syn::Path, rules: &[Rule]) -> TokenStream
 
 /// `pub name(a, b) = pattern;`, any number of times.
 pub fn expand_fragments(input: TokenStream) -> syn::Result<TokenStream> {
-    let all = |input: ParseStream| {
-        let mut output = TokenStream::new();
-        while !input.is_empty() {
-            output.extend(expand_fragment(input)?);
-        }
-        Ok(output)
-    };
-    all.parse2(input)
+    expand_each(input, expand_fragment)
 }
 
 fn expand_fragment(input: ParseStream) -> syn::Result<TokenStream> {
-    let docs = Attribute::parse_outer(input)?;
-    let visibility: Visibility = input.parse()?;
+    let prefix: Prefix = input.parse()?;
     let name: Ident = input.parse()?;
-    let list;
-    parenthesized!(list in input);
-    let parameters: Vec<_> =
-        Punctuated::<Ident, Token![,]>::parse_terminated(&list)?.into_iter().collect();
+    let parameters = parse_names(input)?;
     input.parse::<Token![=]>()?;
     let arity = parameters.len();
     let mut parser = PatternParser::with_parameters(parameters);
@@ -103,9 +90,8 @@ fn expand_fragment(input: ParseStream) -> syn::Result<TokenStream> {
     parser.refuse_captures("a fragment binds only its parameters")?;
     input.parse::<Token![;]>()?;
     Ok(quote! {
-        #(#docs)*
         #[allow(non_upper_case_globals)]
-        #visibility const #name: isel_core::rules::Fragment =
+        #prefix const #name: isel_core::rules::Fragment =
             isel_core::rules::Fragment { arity: #arity, body: &#body };
     })
 }
