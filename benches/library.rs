@@ -26,7 +26,7 @@ fn kernel(subtarget: &Subtarget, steps: usize) -> Function {
         values.push(match random.usize(..10) {
             0 => build.op(G_FMA, [last, other, earlier]),
             1 => {
-                let is_less = build.compare(mir::Predicate::Ult, last, other);
+                let is_less = build.compare(mir::Predicate::ULT, last, other);
                 build.op(G_SELECT, [is_less, other, earlier])
             }
             2 => {
@@ -35,7 +35,9 @@ fn kernel(subtarget: &Subtarget, steps: usize) -> Function {
                 build.load(s32, address, 4)
             }
             3 => build.op([G_SHL, G_LSHR][random.usize(..2)], [last, number]),
-            index => build.op([G_ADD, G_MUL, G_XOR, G_OR, G_FADD, G_FMUL][index - 4], [last, other]),
+            index => {
+                build.op([G_ADD, G_MUL, G_XOR, G_OR, G_FADD, G_FMUL][index - 4], [last, other])
+            }
         });
     }
     build.ret(SI_RETURN, &[(vgprs(0, 1), values[steps])]);
@@ -77,7 +79,7 @@ fn main() {
         let (count, text) = (function.insts().count(), body_to_string(&function, subtarget));
         let id = |name| BenchmarkId::new(name, count);
         let select = |mut function| selector.select(&mut function).unwrap();
-        let read = |text| read_body(text, subtarget).unwrap();
+        let read = |text| read_body(subtarget, text).unwrap();
         let write = |function| body_to_string(function, subtarget);
         let build = |()| kernel(subtarget, steps);
         group.bench_function(id("build"), per_instruction(count, || (), build));
@@ -93,6 +95,7 @@ fn main() {
         Table::link(subtarget, (0..).map(mir::RuleId::from_u32).zip(rules)).unwrap()
     };
     criterion.bench_function("selector", |bencher| bencher.iter(|| isel::selector(CPU)));
-    criterion.bench_function("link every rule", |bencher| bencher.iter(|| Stage::ALL.map(link_stage)));
+    criterion
+        .bench_function("link every rule", |bencher| bencher.iter(|| Stage::ALL.map(link_stage)));
     criterion.final_summary();
 }

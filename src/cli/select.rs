@@ -42,7 +42,7 @@ pub struct SelectOptions {
     /// Print the time of each phase on standard error, summed over threads
     #[arg(long)]
     time_passes: bool,
-    /// How many threads to use [default: one for each core]
+    /// The most threads to use [default and limit: one for each core]
     #[arg(short, long, value_name = "N")]
     jobs: Option<NonZeroUsize>,
 }
@@ -69,8 +69,9 @@ impl SelectOptions {
 
     /// Selects the functions of `input` that can be.
     pub fn select(&self, driver: &Driver, input: &Input) -> Result<Selected, Failure> {
-        let threads =
-            rayon::ThreadPoolBuilder::new().num_threads(self.jobs.map_or(0, NonZeroUsize::get));
+        let cores = std::thread::available_parallelism().unwrap_or(NonZeroUsize::MIN);
+        let jobs = self.jobs.map_or(cores, |jobs| jobs.min(cores));
+        let threads = rayon::ThreadPoolBuilder::new().num_threads(jobs.get());
         threads.use_current_thread().build_global().map_err(Failure::new)?;
         driver.select_each(&input.text).map_err(|error| Failure::of(input, &error))
     }
