@@ -67,7 +67,7 @@ impl<'a> Profiles<'a> {
 /// Each general opcode, with those that compute the same from the same sources in fewer bytes.
 macro_rules! short_forms {
     ($($general:ident: $($short:ident)*;)*) => {
-                fn general_and_short(opcode: Opcode) -> (Opcode, &'static [Opcode]) {
+        fn general_and_short(opcode: Opcode) -> (Opcode, &'static [Opcode]) {
             match opcode {
                 $($general $(| $short)* => ($general, &[$($short),*]),)*
                 _ => (opcode, &[]),
@@ -156,7 +156,10 @@ fn shorter(subtarget: &Subtarget, opcode: Opcode, short_opcodes: &[Opcode]) -> V
     let exists = |&(opcode, form): &_| {
         subtarget.supports(opcode) && subtarget.spelling(opcode, form).is_some()
     };
-    short_opcodes.iter().map(with_form).chain(own).filter(exists).collect()
+    // With one bus slot, llc 22 takes the result of `s_movk_i32` for an inline constant, puts it
+    // in a multiply-add, and rejects its own code. It shrinks such a move after allocation anyway.
+    let is_safe = |&&short: &&Opcode| short != S_MOVK_I32 || subtarget.has(has_wide_constant_bus);
+    short_opcodes.iter().filter(is_safe).map(with_form).chain(own).filter(exists).collect()
 }
 
 /// A modifier exists where the spelling has a field that gives it back.

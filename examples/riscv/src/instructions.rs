@@ -24,6 +24,8 @@ instructions! {
     pub RV64IM after GENERIC;
 
     LUI: Rv(upper: imm) -> b64 = word(shl(zext(upper, 32), 12));
+    /// LLVM turns it into `auipc` and `addi`.
+    LOCAL_ADDRESS: Rv(symbol: imm) -> b64, spelled("PseudoLLA") = symbol;
     for (NAME, IMMEDIATE, OP) in [
         (ADD, ADDI, add), (AND, ANDI, and), (OR, ORI, or), (XOR, XORI, xor), (SLT, SLTI, less), (SLTU, SLTIU, below),
     ] {

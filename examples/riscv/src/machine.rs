@@ -6,7 +6,7 @@ use isel_core::eval::{Environment, Special};
 use isel_core::isa::{
     BankDef, Cpu, FeatureSet, InstructionSet, OperandClass, Registers, Storage, Target,
 };
-use isel_core::mir::{AddressSpace, Bank, Inst, PhysReg, RegClass, Type, sign_extend, types};
+use isel_core::mir::{AddressSpace, Bank, Inst, PhysReg, RegClass, Type, types};
 use isel_core::rules::Emitter;
 use isel_core::testing::{TestDomain, ValueKind};
 
@@ -123,23 +123,9 @@ impl Registers for Riscv {
     }
 }
 
-/// An address or a 32-bit constant, as the 20 bits that `lui` takes and the 12 that `addi` adds.
-pub fn split(value: i64) -> (i64, i64) {
-    (value.wrapping_add(0x800) >> 12 & 0xfffff, sign_extend(value, 12))
-}
-
 impl Environment for Riscv {
     fn special(&self, unit: PhysReg) -> Option<Special> {
         (unit == X0).then_some(Special::Constant(0))
-    }
-
-    fn relocate(&self, flags: &str, address: u64, _: u64) -> u64 {
-        let (high, low) = split(address as i64);
-        match flags {
-            "riscv-hi" => high as u64,
-            "riscv-lo" => low as u64,
-            _ => address,
-        }
     }
 }
 

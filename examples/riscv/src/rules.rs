@@ -1,11 +1,11 @@
 //! The rules. Bits of a register above its value's type are undefined.
 
-use isel_core::mir::{OperandKind, SymbolData, sign_extend};
+use isel_core::mir::sign_extend;
 use isel_core::prelude::*;
 
 // The instruction, and not the predicate of the same name.
 use crate::instructions::{SLT, *};
-use crate::machine::{X0, split};
+use crate::machine::X0;
 
 fn fits(value: i64, bits: u32) -> bool {
     sign_extend(value, bits) == value
@@ -14,7 +14,7 @@ fn fits(value: i64, bits: u32) -> bool {
 /// Any constant, twelve bits at a time.
 #[emitter]
 fn materialize(emit: &mut Emitter, value: i64) -> Operand {
-    let (high, low) = split(value);
+    let (high, low) = (value.wrapping_add(0x800) >> 12 & 0xfffff, sign_extend(value, 12));
     if fits(value, 12) {
         ADDI(X0, value)
     } else if fits(value, 32) {
@@ -24,18 +24,6 @@ fn materialize(emit: &mut Emitter, value: i64) -> Operand {
         let shifted = SLLI(materialize(emit, rest >> rest.trailing_zeros()), rest.trailing_zeros());
         if low == 0 { shifted } else { ADDI(shifted, low) }
     }
-}
-
-/// The part of a symbol's address that a relocation names.
-fn relocated(emit: &mut Emitter, symbol: Operand, relocation: &str) -> Operand {
-    let function = emit.function_mut();
-    let flags = function.add_text(relocation).into();
-    let data = match symbol.kind() {
-        OperandKind::Symbol(global) => SymbolData { flags, ..function.symbols[global] },
-        OperandKind::Text(name) => SymbolData { name, offset: 0, flags },
-        _ => return symbol,
-    };
-    function.symbols.push(data).into()
 }
 
 /// The low `bits` bits of a value, zero-extended or sign-extended by `shift_back`.
@@ -52,9 +40,7 @@ patterns! {
     rule undefined { G_IMPLICIT_DEF() => IMPLICIT_DEF() }
     rule stack_object { G_FRAME_INDEX(object) => ADDI(object, 0) }
     for OP in [G_GLOBAL_VALUE, G_CONSTANT_POOL, G_JUMP_TABLE] {
-        rule address {
-            OP(symbol) => ADDI(LUI(relocated(emit, symbol, "riscv-hi")), relocated(emit, symbol, "riscv-lo"))
-        }
+        rule address { OP(symbol) => LOCAL_ADDRESS(symbol) }
     }
     for OP in [G_TRUNC, G_ANYEXT, G_FREEZE, G_CONSTANT_FOLD_BARRIER] {
         rule same_bits { OP(value) => value }
@@ -95,8 +81,8 @@ patterns! {
     }
     rule word_immediate { G_SEXT_INREG(G_ADD::<s64>(a, constant(k)), 32) if fits(k, 12) => ADDIW(a, k) }
 
-    rule equal { G_ICMP(EQ, a: b64, b) => SLTIU(G_XOR::<s64>(a, b), 1) }
-    rule unequal { G_ICMP(NE, a: b64, b) => SLTU(0, G_XOR::<s64>(a, b)) }
+    rule equal { G_ICMP(EQ, a: b64, b) => SLTIU(XOR(a, b), 1) }
+    rule unequal { G_ICMP(NE, a: b64, b) => SLTU(0, XOR(a, b)) }
     for (P, SET, FIRST, SECOND) in [
         (ULT, SLTU, a, b), (UGT, SLTU, b, a), (LESS, SLT, a, b), (SGT, SLT, b, a),
     ] {

@@ -13,6 +13,9 @@ use isel_core::mir::{Bank, Function, Inst, Reg, RegClass};
 
 use super::insertions::{Insertions, Place};
 
+/// How many copies of a mask are looked through.
+const MAX_COPIES: usize = 4;
+
 /// How a boolean is held. Each form converts to its neighbours.
 #[derive(Clone, Copy, PartialEq, Eq, Default)]
 enum Form {
@@ -142,10 +145,18 @@ impl Booleans<'_> {
     fn is_stale(&self, mask: Operand, reader: InstRef) -> bool {
         self.function.def_of(mask).is_some_and(|def| {
             self.flow.cycles.is_left(def.block, reader.block)
-                && def.opcode != G_CONSTANT
-                && self.subtarget.is(def.opcode, generic)
+                && !self.keeps_inactive_lanes(def)
                 && self.flow.divergence.is_temporal(self.flow, def.block, reader.block)
         })
+    }
+
+    /// Constants do, and the selected instructions with which LLVM merges masks.
+    fn keeps_inactive_lanes(&self, def: InstRef) -> bool {
+        let copied = |def: &InstRef| self.function.def_of(def.source(0));
+        let mut chain = std::iter::successors(Some(def), copied).take(MAX_COPIES);
+        chain
+            .find(|def| def.opcode != COPY)
+            .is_some_and(|def| def.opcode == G_CONSTANT || !self.subtarget.is(def.opcode, generic))
     }
 
     fn read(&mut self, reader: Inst, index: usize, reg: Reg) {

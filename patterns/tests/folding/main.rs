@@ -46,7 +46,7 @@ fn check_random_code(cpu: &str, attributes: &str, wanted: &[&str]) {
     let selector = selector(cpu, attributes);
     let count = std::env::var("FOLDING_CASES").map_or(400, |count| count.parse().unwrap());
     let generator = generator::Generator::new(selector.subtarget());
-    let mut missing: BTreeSet<_> = wanted.iter().chain(&["_e32", "S_MOVK"]).collect();
+    let mut missing: BTreeSet<_> = wanted.iter().chain(&["_e32"]).collect();
     for seed in 0..count {
         let (_, output) = improve(&selector, &generator.function(seed));
         missing.retain(|&&text| !output.contains(text));
@@ -73,6 +73,6 @@ random_code! {
     random_code_on_gfx942: "gfx942" "", ["_sdwa", TIED, "V_FMAAK_F32"];
     random_code_on_gfx1030: "gfx1030" "", ["V_ADDC_U32_sdwa", TIED, "V_FMAMK"];
     random_code_on_gfx1030_wave64: "gfx1030" "+wavefrontsize64", ["V_ADDC_U32_sdwa", TIED];
-    random_code_on_gfx1100: "gfx1100" "", ["V_FMAAK_F32", "_fake16"];
+    random_code_on_gfx1100: "gfx1100" "", ["S_MOVK", "V_FMAAK_F32", "_fake16"];
     random_code_on_gfx1200: "gfx1200" "", ["V_FMAAK_F32", "_fake16"];
 }

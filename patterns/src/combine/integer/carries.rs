@@ -61,10 +61,6 @@ fn rejoin(emit: &mut Emitter, carry: Operand, a: [Operand; 2], b: [Operand; 2]) 
     sum.high()
 }
 
-fn cannot_wrap(cx: &Context, sum: Operand) -> bool {
-    cx.def(sum).is_some_and(|def| def.flags.contains(InstFlags::NUW))
-}
-
 patterns! {
     pub CARRIES for Amdgpu;
 
@@ -78,7 +74,7 @@ patterns! {
     }
 
     rule chain_carries {
-        G_UADDO::<s32, Vgpr>(sum @ G_ADD(a, shared(G_SELECT(carry: s1 + Vcc, 1, 0))), b) if cannot_wrap(cx, sum)
+        G_UADDO::<s32, Vgpr>(G_ADD(a @ Known(term), shared(G_SELECT(carry: s1 + Vcc, 1, 0))), b) if term.max() < u32::MAX.into()
             => G_UADDE(a, b, carry)
     }
     rule fill_zero_term {

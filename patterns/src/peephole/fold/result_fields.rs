@@ -301,12 +301,15 @@ impl Round {
         placements: impl Iterator<Item = Placement>,
         absorbed: u32,
     ) -> Option<(InstHeader, Option<Operand>, Plan)> {
-        let is_own_constant =
-            |&&source: &&Operand| cx.has_one_use(source) && word(cx, source.plain()).is_some();
-        let absorbed =
-            absorbed as usize + cx.root().sources().iter().filter(is_own_constant).count();
         let (mut best, mut most) = (None, 0);
         for placement in placements {
+            let dies = |source: &Operand| {
+                let is_read =
+                    source.plain() == placement.value || Some(source.plain()) == placement.kept;
+                !is_read && cx.has_one_use(*source) && word(cx, source.plain()).is_some()
+            };
+            let absorbed =
+                absorbed as usize + cx.root().sources().iter().filter(|it| dies(it)).count();
             self.agenda.defer(cx.root().id);
             let producer = placement.producer(cx).map(|(def, draft)| (Some(def), draft));
             for (def, mut draft) in
