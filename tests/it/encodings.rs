@@ -6,21 +6,33 @@ use amdgpu_target::prelude::*;
 use amdgpu_target::registers::{sgprs, vgprs};
 use isel_core::isa::attributes::{calls, generic, no_fallthrough, terminator};
 use isel_core::isa::{Execution, OperandClass, OperandType, Slot, Spelling, Subtarget};
-use isel_core::mir::{Bank, Function, InstHeader, OperandFlags, PhysReg, Progress, RegClass};
+use isel_core::mir::{
+    Bank, Function, InstHeader, OperandFlags, PhysReg, Progress, RegClass, SubReg,
+};
 use isel_core::text::body_to_string;
 
 use crate::machine::{Machine, on_each_machine, run_tool};
+
+/// Each fault takes a dozen runs of llc to find.
+const MAX_FAULTS: usize = 6;
+
+/// Wide operands reach the registers that a callee saves, which takes a stack.
+const HEADER: &str = "tracksRegLiveness: true
+machineFunctionInfo: { scratchRSrcReg: $sgpr0_sgpr1_sgpr2_sgpr3, stackPtrOffsetReg: $sgpr32 }";
 
 /// A function that gives one instruction its sources from registers, and keeps its results alive.
 struct Instance<'a> {
     subtarget: &'a Subtarget,
     function: Function,
     live_ins: Vec<PhysReg>,
+    /// The size of a vector operand whose declaration gives none.
+    data_bits: u32,
 }
 
 impl<'a> Instance<'a> {
     fn text(subtarget: &'a Subtarget, opcode: Opcode, spelling: &Spelling) -> String {
-        let mut instance = Self { subtarget, function: Function::new("f"), live_ins: Vec::new() };
+        let (function, data_bits) = (Function::new("f"), formatted_bits(&spelling.name));
+        let mut instance = Self { subtarget, function, live_ins: Vec::new(), data_bits };
         instance.build(opcode, spelling);
         body_to_string(&instance.function, subtarget)
     }
@@ -43,9 +55,12 @@ impl<'a> Instance<'a> {
         for (index, source) in def.sources.iter().enumerate().filter(|it| !it.1.ty.repeated) {
             let bank = if source.ty.bank == Bank::NONE { own_bank } else { source.ty.bank };
             sources.push(match (source.ty.class, fixed(def.results.len() + index)) {
+                (_, Some(reg)) if reg.overlaps(VCC) => self.copied_to(reg),
                 (_, Some(reg)) => self.live_in(reg),
+                _ if opcode == S_MOV_B64_IMM_PSEUDO => i64::MAX.into(),
                 (OperandClass::Value, _) => self.input(&source.ty, bank),
                 (OperandClass::Block, _) => exit.into(),
+                (OperandClass::Any, _) => self.untyped_source(opcode, source.name),
                 _ => source.default.unwrap_or(immediate_for(source.name)).into(),
             });
         }
@@ -66,7 +81,15 @@ impl<'a> Instance<'a> {
             results[0].modifiers = Field::Word1.modifiers() | PRESERVE;
         }
         let header = InstHeader { form: spelling.form, ..InstHeader::new(opcode, entry) };
-        self.function.append(header, &results, &sources);
+        if opcode == S_MOVRELS_B32 {
+            sources.push(sources[0].whole().flagged(OperandFlags::IMPLICIT));
+        }
+        // The two ends of a call frame come only together.
+        let frame = [ADJCALLSTACKUP, ADJCALLSTACKDOWN];
+        for &opcode in if frame.contains(&opcode) { &frame } else { std::slice::from_ref(&opcode) }
+        {
+            self.function.append(InstHeader { opcode, ..header }, &results, &sources);
+        }
         let mut kept = vec![0.into()];
         kept.extend(
             results
@@ -97,6 +120,7 @@ impl<'a> Instance<'a> {
     fn bits(&self, ty: &OperandType, bank: Bank) -> u32 {
         match (ty.bits, bank) {
             (_, Vcc) | (0, Sgpr) => self.subtarget.lanes(),
+            (0, _) => self.data_bits,
             (bits, _) => u32::from(bits).max(32),
         }
     }
@@ -118,6 +142,27 @@ impl<'a> Instance<'a> {
         reg.into()
     }
 
+    fn copied_to(&mut self, reg: PhysReg) -> Operand {
+        let source = self.live_in(sgprs(4, reg.count));
+        let header = InstHeader::new(COPY, self.function.layout[0]);
+        self.function.append(header, &[reg.into()], &[source]);
+        reg.into()
+    }
+
+    /// A source that is declared as `anything`.
+    fn untyped_source(&mut self, opcode: Opcode, name: &str) -> Operand {
+        let mut scalar = |bits| self.input(&OperandType::sized(bits), Sgpr);
+        match (opcode, name) {
+            (SI_PC_ADD_REL_OFFSET, _) | (V_WRITELANE_B32, "lane") => 0.into(),
+            (S_MOVRELS_B32, _) => scalar(64).low(),
+            (_, "first") => SubReg::new(0, 32).into(),
+            (V_WRITELANE_B32, _) => scalar(32),
+            (_, "value") => self.input(&self.subtarget.def(opcode).results[0], Vgpr),
+            (_, "exec") => scalar(0),
+            _ => scalar(32),
+        }
+    }
+
     fn input(&mut self, ty: &OperandType, bank: Bank) -> Operand {
         let (first, count) = (8 + 8 * self.live_ins.len() as u16, (self.bits(ty, bank) / 32) as u8);
         let source =
@@ -130,6 +175,13 @@ impl<'a> Instance<'a> {
         );
         register
     }
+}
+
+/// A formatted access has a word for each letter of `XYZW`, or half of one where it packs them.
+fn formatted_bits(name: &str) -> u32 {
+    let parts = name.split('_').find(|word| "XYZW".starts_with(word)).map_or(1, str::len) as u32;
+    let is_packed = name.contains("D16") && !name.contains("gfx80");
+    32 * if is_packed { parts.div_ceil(2) } else { parts }
 }
 
 /// Zero will do for nearly every immediate.
@@ -145,8 +197,7 @@ fn compile(machine: Machine, instances: &[(String, String)]) -> Result<(), Strin
     let mut module = String::new();
     for (index, (_, body)) in instances.iter().enumerate() {
         let body = body.replace('\n', "\n  ");
-        write!(module, "---\nname: f{index}\ntracksRegLiveness: true\nbody: |\n  {body}\n...\n")
-            .unwrap();
+        write!(module, "---\nname: f{index}\n{HEADER}\nbody: |\n  {body}\n...\n").unwrap();
     }
     let options =
         ["-mattr=-real-true16", "-start-after=instruction-select", "-amdgpu-sdwa-peephole=0"];
@@ -160,9 +211,12 @@ fn compile(machine: Machine, instances: &[(String, String)]) -> Result<(), Strin
 
 /// LLVM stops at the first fault, so the others are found by halving.
 fn find_faults(machine: Machine, instances: &[(String, String)], faults: &mut Vec<String>) {
+    if faults.len() >= MAX_FAULTS {
+        return;
+    }
     match (compile(machine, instances), instances) {
         (Ok(()), _) => {}
-        (Err(message), [(name, _)]) => faults.push(format!("{name}: {message}")),
+        (Err(message), [(name, body)]) => faults.push(format!("{name}: {message}\n{body}")),
         (Err(_), _) => {
             let (first, second) = instances.split_at(instances.len() / 2);
             find_faults(machine, first, faults);

@@ -57,7 +57,7 @@ pub fn run_tool(tool: &str, options: &[&str], text: &str, suffix: &str) -> Resul
     if output.status.success() {
         return Ok(String::from_utf8_lossy(&output.stdout).into());
     }
-    let signs = ["error", "ERROR", "Bad machine", "- function", "- instruction", "on function"];
+    let signs = ["error:", "ERROR", "Bad machine", "- function", "- instruction", "on function"];
     let errors = String::from_utf8_lossy(&output.stderr);
     let telling = errors.lines().filter(|line| signs.iter().any(|sign| line.contains(sign)));
     Err(telling.collect::<Vec<_>>().join("\n"))

@@ -37,7 +37,11 @@ pub static SIGNED_HALF: FieldCodec = word!([NEG, ABS, HIGH_HALF], 0);
 pub static INTEGER_HALF: FieldCodec = word!([NONE, NONE, HIGH_HALF], 0);
 pub static MIXED: FieldCodec = word!([NEG, ABS, HIGH_HALF, WIDEN], 0);
 pub static FLOAT_PAIR: FieldCodec = word!([NEG, NEG_HIGH, HIGH_HALF, HIGH_LANE_READS_LOW], 8);
-pub static INTEGER_PAIR: FieldCodec = word!([NONE, NONE, HIGH_HALF, HIGH_LANE_READS_LOW], 8);
+/// The hardware ignores the neg bits of integers, which LLVM sometimes sets.
+pub static INTEGER_PAIR: FieldCodec = FieldCodec {
+    encode: |modifiers| (FLOAT_PAIR.encode)(modifiers.without(NEG | NEG_HIGH)),
+    decode: |word| Some((FLOAT_PAIR.decode)(word)?.without(NEG | NEG_HIGH)),
+};
 pub static EXTENDED: FieldCodec = word!([NONE, NONE, NONE, NONE, SIGN_EXTEND], 0);
 pub static CLAMP_BIT: FieldCodec = word!([CLAMP], 0);
 pub static OMOD: FieldCodec = word!([TIMES_2, TIMES_4], 0);

@@ -40,13 +40,18 @@ pub(super) fn has_sdwa_form(subtarget: &Subtarget, opcode: Opcode) -> bool {
         && types.all(|ty| ty.bits <= 32 && !ty.tied)
 }
 
+/// LLVM has the SDWA form of `v_cmp_class` write `vcc`, whichever register it names.
+fn is_class_test(def: &OpcodeDef) -> bool {
+    matches!(def.sources, [value, classes] if value.ty.number != classes.ty.number)
+}
+
 /// Whether the lane masks of this form must be in `vcc`.
 #[inline]
 pub fn needs_vcc(subtarget: &Subtarget, opcode: Opcode, form: Form) -> bool {
     let def = subtarget.def(opcode);
     match def.format {
         _ if form == E64 => false,
-        Vopc => form == E32 || !subtarget.has(has_full_sdwa),
+        Vopc => form == E32 || !subtarget.has(has_full_sdwa) || is_class_test(def),
         _ => def.results.len() > 1 || def.sources.last().is_some_and(|last| last.ty.bank == Vcc),
     }
 }

@@ -86,10 +86,12 @@ fn relocate_sources(emit: &mut Emitter, inst: Inst, def: &OpcodeDef, draft: &mut
     }
 }
 
-/// A vector instruction cannot name `exec` as its lane mask.
+/// A vector instruction cannot name `exec` or `m0` as its lane mask.
 fn keep_out_of_exec(emit: &mut Emitter, mask: Operand) {
     if mask.reg().is_some_and(|reg| emit.function().regs[reg].class != RegClass::NONE) {
-        emit.constrain(mask, class(Family::ScalarNoExec, emit.subtarget().lanes()));
+        let lanes = emit.subtarget().lanes();
+        let family = if lanes == 32 { Family::ScalarNoM0NoExec } else { Family::ScalarNoExec };
+        emit.constrain(mask, class(family, lanes));
     }
 }
 

@@ -113,7 +113,8 @@ impl Arithmetic<'_> {
         }
         slots.push(Slot::Field(0, &CLAMP_BIT));
         slots.extend(self.sources().filter(|(_, ty)| ty.tied).map(|(at, _)| Slot::Operand(at)));
-        let ignored = if self.def.format == Mix { 2 } else { 4 };
+        let has_pairs = self.sources().any(|(_, ty)| ty.lanes == 2);
+        let ignored = if has_pairs { 4 } else { 2 };
         slots.extend(std::iter::repeat_n(Slot::Literal(0), ignored));
         slots
     }

@@ -5,6 +5,7 @@ use isel_core::eval::{Lane, Primitive, Value};
 use super::{PERMUTATIONS, lane_set};
 use crate::declare::*;
 use crate::registers::Sgpr;
+use crate::registers::classes::{Family, class};
 
 /// The first source of all active lanes, combined by `operation`.
 fn reduce(lane: &mut Lane, operation: &Primitive) -> Value {
@@ -14,6 +15,11 @@ fn reduce(lane: &mut Lane, operation: &Primitive) -> Value {
         Some(total.map_or(value.clone(), |total| lane.apply(operation, &[total, value])))
     });
     total.unwrap_or_default()
+}
+
+/// The result of a reduction.
+const fn total(bits: u16) -> OperandType {
+    OperandType::sized(bits).in_class(class(Family::ScalarNumbered, bits as u32))
 }
 
 /// A bit for each group of four: whether any of them is set.
@@ -119,16 +125,16 @@ instructions! {
     ] {
         [<AMDGCN_WAVE_REDUCE_ OP>]: Generic(value: T, strategy: imm) -> T,
             intrinsic([<"llvm.amdgcn.wave.reduce." TEXT>]), reads_lanes = MEANING();
-        [<WAVE_REDUCE_ OP _32>]: ScalarPlain(value: anything, strategy: imm) -> b32,
+        [<WAVE_REDUCE_ OP _32>]: ScalarPlain(value: anything, strategy: imm) -> total(32),
             spelled([<"WAVE_REDUCE_" OP _PSEUDO_ WORD>]), reads_lanes, reads_exec, clobbers_scc = MEANING();
-        [<WAVE_REDUCE_ OP _64>]: ScalarPlain(value: anything, strategy: imm) -> b64,
+        [<WAVE_REDUCE_ OP _64>]: ScalarPlain(value: anything, strategy: imm) -> total(64),
             spelled([<"WAVE_REDUCE_" OP _PSEUDO_ PAIR>]), reads_lanes, reads_exec, clobbers_scc = MEANING();
     }
     // The order in which floats are combined is not defined, so these have no one result.
     for (OP, TEXT) in [(FMIN, "fmin"), (FMAX, "fmax"), (FADD, "fadd"), (FSUB, "fsub")] {
         [<AMDGCN_WAVE_REDUCE_ OP>]: Generic(value: T, strategy: imm) -> T,
             intrinsic([<"llvm.amdgcn.wave.reduce." TEXT>]), reads_lanes, opaque;
-        [<WAVE_REDUCE_ OP _32>]: ScalarPlain(value: anything, strategy: imm) -> b32,
+        [<WAVE_REDUCE_ OP _32>]: ScalarPlain(value: anything, strategy: imm) -> total(32),
             spelled([<"WAVE_REDUCE_" OP _PSEUDO_F32>]), reads_lanes, reads_exec, clobbers_scc, opaque;
     }
 

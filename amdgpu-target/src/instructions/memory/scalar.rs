@@ -22,7 +22,7 @@ instructions! {
     ] {
         for (MODE, OFFSETS, PLACE, HAS_MODE) in [
             (_IMM, (offset: imm), THROUGH(base, 0, offset), true),
-            (_SGPR, (soffset: scalar32), THROUGH(base, soffset, 0), true),
+            (_SGPR, (soffset: scalar32), THROUGH(base, soffset, 0), !has_wide_offsets),
             (_SGPR_IMM, (soffset: scalar32, offset: imm), THROUGH(base, soffset, offset), has_scalar_load_with_both_offsets),
         ] {
             for (NAME, RESULT, READ, BITS, HAS_SIZE) in [

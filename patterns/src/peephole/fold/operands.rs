@@ -1,6 +1,6 @@
 //! Reading constants, addresses and scalar registers directly, and not through a move.
 
-use amdgpu_target::encoding::constants::cheapest;
+use amdgpu_target::encoding::constants::{ConstantKind, cheapest, classify};
 use amdgpu_target::encoding::{Draft, Encoding, Place, Source, SourceSet, VccUse, constant_bits};
 use amdgpu_target::formats::is_vector_arithmetic;
 use amdgpu_target::prelude::*;
@@ -35,8 +35,10 @@ fn fold_some(cx: &Context, present: &Draft, candidates: SourceSet, vcc: VccUse) 
             foldable = foldable | SourceSet::one_if(true, index);
         }
     }
-    let planned =
-        |draft: &Draft| Some(Plan { encoding: draft.encode(subtarget, vcc).ok()?, draft: *draft });
+    let planned = |draft: &Draft| {
+        let plan = Plan { encoding: draft.encode(subtarget, vcc).ok()?, draft: *draft };
+        (!invites_second_literal(cx, &plan)).then_some(plan)
+    };
     if let Some(plan) = packed::with_negated_constant(cx, &direct).as_ref().and_then(planned) {
         return Some(plan);
     }
@@ -54,6 +56,22 @@ fn fold_some(cx: &Context, present: &Draft, candidates: SourceSet, vcc: VccUse) 
         let plans = subsets.filter_map(|subset| Some((subset, folding(subset)?)));
         Some(plans.max_by_key(|&(subset, _)| subset.members().map(worth).sum::<u32>())?.1)
     })
+}
+
+/// llc 22 makes a literal of a constant addend without looking for one among the factors.
+fn invites_second_literal(cx: &Context, Plan { draft, encoding }: &Plan) -> bool {
+    let (V_FMA_F32 | V_FMA_F16 | V_MAD_F32, [a, b, addend]) = (encoding.opcode, draft.sources())
+    else {
+        return false;
+    };
+    let def = cx.subtarget().def(encoding.opcode);
+    let is_literal = |factor: &Source| {
+        factor.place == Place::Immediate
+            && classify(cx.subtarget(), def, &def.sources[0].ty, factor.value)
+                != ConstantKind::Inline
+    };
+    (is_literal(a) || is_literal(b))
+        && constant_bits(cx, origin(cx, addend.value.plain())).is_some()
 }
 
 #[inline]

@@ -38,6 +38,11 @@ fn alone(emit: &mut Emitter, value: Operand) -> Operand {
     in_whole_register(emit, emit.bank(value), value)
 }
 
+/// LLVM sums a scalar pair with `s_mul_hi`, whether the CPU has that or not.
+fn pair_to_reduce(emit: &mut Emitter, value: Operand) -> Operand {
+    if emit.has(has_scalar_mul_hi) { alone(emit, value) } else { in_whole_register(emit, Vgpr, value) }
+}
+
 /// A reduction writes one of the numbered registers, whatever class its users ask for.
 fn numbered(emit: &mut Emitter, total: Operand) -> Operand {
     emit.constrain(total, class(Family::ScalarNumbered, emit.bits(total)));
@@ -68,7 +73,7 @@ patterns! {
     }
     for OP in [UMIN, UMAX, MIN, MAX, ADD, SUB, AND, OR, XOR] {
         rule reduce64 {
-            [<AMDGCN_WAVE_REDUCE_ OP>]::<s64>(value, strategy) => numbered(emit, [<WAVE_REDUCE_ OP _64>](alone(emit, value), strategy))
+            [<AMDGCN_WAVE_REDUCE_ OP>]::<s64>(value, strategy) => numbered(emit, [<WAVE_REDUCE_ OP _64>](pair_to_reduce(emit, value), strategy))
         }
     }
 
