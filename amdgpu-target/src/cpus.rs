@@ -8,7 +8,7 @@ const GFX8: FeatureSet = FeatureSet::EMPTY
     .with(&[has_sdwa, zeroes_high_half, has_short_carry_out, has_scalar_compare_k])
     .with(&[has_mad_f32, has_mad_f16])
     .with(&[has_short_integer16])
-    .with(&[needs_m0_for_lds])
+    .with(&[needs_m0_for_lds, has_global_wave_sync])
     .with(&[checks_private_range, has_unpacked_d16, has_cache_write_back, has_wbinvl1]);
 
 const GFX801: FeatureSet = GFX8.with(&[has_xnack]);
@@ -67,6 +67,7 @@ const GFX1100: FeatureSet = GFX1030
     .with(&[has_permlane64, has_message_answers])
     .with(&[has_min_max_pair, has_dot2_f16_f16])
     .with(&[has_scalar_pack_hl, needs_separate_mad64_result])
+    .with(&[has_mixed_sign_dot])
     .without(&[has_integer_dot2])
     .with(&[has_flat_scratch])
     .with(&[has_scratch_with_both_addresses, has_scratch_carry_bug, has_ds_cmpstore])
@@ -82,7 +83,7 @@ const GFX1200: FeatureSet = GFX1150
     .without(&[needs_separate_mad64_result])
     .with(&[has_wide_offsets, has_all_scalar_load_sizes, has_scalar_prefetch, has_vbuffer])
     .with(&[has_global_add_v2f16, has_flat_add_v2f16, has_atomic_sub_variants])
-    .without(&[has_scalar_compare_k, has_scratch_carry_bug]);
+    .without(&[has_scalar_compare_k, has_scratch_carry_bug, has_global_wave_sync]);
 
 macro_rules! cpus {
     ($($features:ident: $($name:ident)*;)*) => {

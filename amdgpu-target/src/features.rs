@@ -61,6 +61,8 @@ isel_core::features! {
     has_integer_dot,
     /// `v_dot2_u32_u16`, and signed forms of all three.
     has_integer_dot2,
+    /// `v_dot4_i32_iu8` and `v_dot8_i32_iu4`, each of whose factors can be signed.
+    has_mixed_sign_dot,
     /// `v_bitop3_b32`.
     has_bitop3,
     /// The result of `v_mad_u64_u32` must not share a register with a source.
@@ -176,6 +178,8 @@ isel_core::features! {
     has_message_answers,
     /// The cycle counter has 64 bits, in two hardware registers.
     has_wide_cycle_counter,
+    /// The barriers and semaphores of the global wave sync unit, `ds_gws_*`.
+    has_global_wave_sync,
     /// A barrier is a signal and a wait.
     has_split_barriers,
     /// Each kind of access has a wait instruction of its own.

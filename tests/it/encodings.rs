@@ -64,6 +64,9 @@ impl<'a> Instance<'a> {
                 _ => source.default.unwrap_or(immediate_for(source.name)).into(),
             });
         }
+        if def.name.starts_with("DS_GWS") && def.sources[0].name == "count" {
+            sources[0] = self.input(&OperandType::sized(64), Vgpr).low();
+        }
         if def.name.starts_with("V_DIV_SCALE") {
             sources[0] = sources[1];
         }
@@ -157,7 +160,10 @@ impl<'a> Instance<'a> {
             (S_MOVRELS_B32, _) => scalar(64).low(),
             (_, "first") => SubReg::new(0, 32).into(),
             (V_WRITELANE_B32, _) => scalar(32),
-            (_, "value") => self.input(&self.subtarget.def(opcode).results[0], Vgpr),
+            (_, "value") => {
+                let bits = self.subtarget.def(opcode).results[0].bits;
+                self.input(&OperandType::sized(bits), Vgpr)
+            }
             (_, "exec") => scalar(0),
             _ => scalar(32),
         }

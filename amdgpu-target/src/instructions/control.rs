@@ -93,8 +93,12 @@ instructions! {
     SI_RETURN_TO_EPILOG: ScalarPlain(values: anything.many()), leaves_function = return_to_caller();
 
     /// After the address come the callee's name, the registers that it keeps, and its arguments.
-    G_SI_CALL: Generic(address: T.in_bank(Sgpr), rest: anything.many()) -> U, calls
-        = { call_function(address); undefined(64) };
+    G_SI_CALL: Generic(address: T.in_bank(Sgpr), rest: anything.many()) -> U, calls = {
+        // A wave has one program counter. Bank assignment makes a loop of such a call.
+        if nonzero(ballot(compare(NE, address, in_lane(address, first_active_lane())))) { unmodelled() };
+        call_function(address);
+        undefined(64)
+    };
     SI_CALL: ScalarPlain(address: code_address, rest: anything.many()) -> b64, calls
         = { call_function(address); undefined(64) };
     for (NAME, FAMILY) in [(SI_TCRETURN, TailCall), (SI_TCRETURN_GFX, GraphicsTailCall)] {

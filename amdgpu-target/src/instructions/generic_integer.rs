@@ -64,4 +64,9 @@ instructions! {
                 = accumulate([<dot COUNT>](a, b, IS_SIGNED, IS_SIGNED), c, IS_SIGNED, nonzero(clamp));
         }
     }
+    for COUNT in [4, 8] {
+        [<AMDGCN_SUDOT COUNT>]: Generic(a_is_signed: imm, a: b32, b_is_signed: imm, b: b32, c: b32, clamp: imm) -> b32,
+            intrinsic([<"llvm.amdgcn.sudot" COUNT>])
+            = accumulate([<dot COUNT>](a, b, nonzero(a_is_signed), nonzero(b_is_signed)), c, 1, nonzero(clamp));
+    }
 }

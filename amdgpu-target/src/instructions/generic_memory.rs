@@ -95,4 +95,13 @@ instructions! {
                 replace(PLACE, old, swapped_if_equal(old, concat(value, expected)))
             };
     }
+    for (KIND, ADDRESS) in [(G_AMDGPU_TBUFFER, (
+        resource: descriptor, vindex: b32, voffset: b32, soffset: b32.in_bank(Sgpr),
+        offset: imm, format: imm, policy: imm, indexed: imm
+    ))] {
+        for NAME in [_FORMAT, _FORMAT_D16] {
+            [<KIND _LOAD NAME>]: Generic(ADDRESS) -> T, loads, opaque;
+            [<KIND _STORE NAME>]: Generic(value: T, ADDRESS), stores, opaque;
+        }
+    }
 }

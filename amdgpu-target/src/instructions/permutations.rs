@@ -148,6 +148,8 @@ instructions! {
         = from_active(value, addressed_lane(address, 0), 0);
     DS_BPERMUTE_B32: VectorPlain(address: b32, value: b32, offset: imm = 0) -> b32, crosses_lanes
         = from_active(value, addressed_lane(address, offset), 0);
+    AMDGCN_WAVE_SHUFFLE: Generic(value: T, lane: b32) -> T, intrinsic("llvm.amdgcn.wave.shuffle"), crosses_lanes
+        = poison_if(compare(UGE, lane, wave_size()), in_lane(value, lane));
     AMDGCN_DS_BPERMUTE_FI: Generic(address: b32, value: b32) -> b32,
         intrinsic("llvm.amdgcn.ds.bpermute.fi.b32"), crosses_lanes
         = in_lane(value, addressed_lane(address, 0));

@@ -78,6 +78,17 @@ instructions! {
     S_GET_BARRIER_STATE_M0: ScalarPlain(id: in_m0) -> b32, synchronizes, if has_split_barriers
         = unknown(unknowns::BARRIER);
 
+    // These wait for other work-groups, which the interpreter runs one after another.
+    for (NAME, TEXT, COUNT) in [
+        (INIT, "init", (count: b32)), (BARRIER, "barrier", (count: b32)), (SEMA_BR, "sema.br", (count: b32)),
+        (SEMA_V, "sema.v", ()), (SEMA_P, "sema.p", ()), (SEMA_RELEASE_ALL, "sema.release.all", ()),
+    ] {
+        [<AMDGCN_DS_GWS_ NAME>]: Generic(COUNT, resource: b32),
+            intrinsic([<"llvm.amdgcn.ds.gws." TEXT>]), synchronizes, loads, stores, opaque;
+        [<DS_GWS_ NAME>]: VectorPlain(COUNT, offset: imm, resource: in_m0),
+            synchronizes, loads, stores, opaque, if has_global_wave_sync;
+    }
+
     // Hints to the scheduler and to the hardware, which change when things happen and nothing else.
     AMDGCN_WAVE_BARRIER: Generic(), intrinsic("llvm.amdgcn.wave.barrier"), synchronizes = nothing();
     WAVE_BARRIER: ScalarPlain(), synchronizes = nothing();

@@ -118,7 +118,7 @@ instructions! {
     V_PK_MUL_LO_U16: Vop3p(src0: v2b16, src1: v2b16) -> v2b16, commutative, if has_packed_math = each(mul(src0, src1));
     V_MAD_U16: Vop3(src0: b16, src1: b16, src2: b16) -> b16, commutative, clamps, if has_short_integer16
         = unsigned_result(unsigned_mad(src0, src1, src2), 16);
-    V_MAD_U16_gfx9: Vop3(src0: b16, src1: b16, src2: b16) -> b16, commutative, long16, if has_op_sel
+    V_MAD_U16_gfx9: Vop3(src0: b16, src1: b16, src2: b16) -> b16, commutative, long16, if has_op_sel && !has_short_integer16
         = unsigned_result(unsigned_mad(src0, src1, src2), 16);
     V_PK_MAD_U16: Vop3p(src0: v2b16, src1: v2b16, src2: v2b16) -> v2b16, commutative, if has_packed_math
         = each(unsigned_result(unsigned_mad(src0, src1, src2), 16));
@@ -147,6 +147,14 @@ instructions! {
             [<V_DOT COUNT _ SIGN 32_ SIGN SIZE>]: Vop3p(src0: PACKED, src1: PACKED, src2: b32) -> b32, if FEATURE
                 = accumulate([<dot COUNT>](src0, src1, IS_SIGNED, IS_SIGNED), src2, IS_SIGNED, result_has(CLAMP.0));
         }
+    }
+    for (COUNT, SIZE) in [(4, 8), (8, 4)] {
+        /// The neg bit of a factor, the lowest of its modifiers, says that it is signed.
+        [<V_DOT COUNT _I32_IU SIZE>]: VectorPlain(
+            modifiers0: imm, src0: b32, modifiers1: imm, src1: b32, modifiers2: imm, src2: b32,
+            clamp: imm, neg_lo: imm = 0, neg_hi: imm = 0,
+        ) -> b32, if has_mixed_sign_dot
+            = accumulate([<dot COUNT>](src0, src1, bit_at(modifiers0, 0), bit_at(modifiers1, 0)), src2, 1, nonzero(clamp));
     }
 
     // Moving, counting and comparing bits and bytes.

@@ -93,11 +93,23 @@ impl Context<'_> {
                 Reader::Generic | Reader::Phi => self.ty(earlier) == self.ty(value),
                 Reader::Move => size(earlier) == size(value),
                 Reader::Selected => {
-                    let is_free = class(value) == Some(RegClass::NONE) || !value.sub.is_whole();
+                    let is_free = !value.sub.is_whole()
+                        || class(value) == Some(RegClass::NONE) && self.has_narrow_class(earlier);
                     let is_alike = class(value) == class(earlier) && earlier.sub.is_whole();
                     size(earlier) == size(value) && (is_free || is_alike)
                 }
             }
+    }
+
+    /// Whether `value` fits wherever a register of its bank's default class does.
+    fn has_narrow_class(&self, value: Operand) -> bool {
+        let (registers, features) = (self.subtarget.registers, self.subtarget.features);
+        let info = value.reg().map(|reg| &self.function.regs[reg]);
+        info.filter(|info| info.class != RegClass::NONE).is_none_or(|info| {
+            let bits = self.subtarget.register_bits(self.function, value.whole());
+            let default = registers.default_class(info.bank, bits, features);
+            default.and_then(|it| registers.common_class(it, info.class)) == Some(info.class)
+        })
     }
 
     /// The same bits, one copy or merge earlier, if the root can read them there.

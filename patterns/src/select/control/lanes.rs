@@ -40,7 +40,11 @@ fn alone(emit: &mut Emitter, value: Operand) -> Operand {
 
 /// LLVM sums a scalar pair with `s_mul_hi`, whether the CPU has that or not.
 fn pair_to_reduce(emit: &mut Emitter, value: Operand) -> Operand {
-    if emit.has(has_scalar_mul_hi) { alone(emit, value) } else { in_whole_register(emit, Vgpr, value) }
+    if emit.has(has_scalar_mul_hi) {
+        alone(emit, value)
+    } else {
+        in_whole_register(emit, Vgpr, value)
+    }
 }
 
 /// A reduction writes one of the numbered registers, whatever class its users ask for.

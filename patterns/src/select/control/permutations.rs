@@ -45,6 +45,11 @@ patterns! {
     }
     rule swap_halves { AMDGCN_PERMLANE64::<b32, Vgpr>(value) => V_PERMLANE64_B32(value) }
 
+    /// Where a CPU has both sizes of wave, `ds_bpermute` reaches only 32 lanes.
+    rule shuffle {
+        AMDGCN_WAVE_SHUFFLE::<s32, Vgpr>(value, lane) if cx.has(wave32) || !cx.has(has_both_wave_sizes)
+            => AMDGCN_DS_BPERMUTE(G_SHL::<s32>(lane, 2), value)
+    }
     for NAME in [DS_PERMUTE, DS_BPERMUTE, DS_BPERMUTE_FI] {
         rule by_address {
             [<AMDGCN_ NAME>]::<Vgpr>(LaneAddress((base, offset)), value) => [<NAME _B32>](base, value, offset)

@@ -3,6 +3,7 @@
 use amdgpu_target::FunctionInfo;
 use amdgpu_target::prelude::*;
 
+use super::copies::{in_scalar, in_whole_register};
 use crate::fragments::pair;
 
 /// The 20 bits of the register `SHADER_CYCLES`, as `s_getreg_b32` names them.
@@ -13,6 +14,22 @@ const GET_REAL_TIME: u32 = 131;
 /// The 16 bits that name a field. LLVM wants them unsigned for reading, and signed for writing.
 fn bits(field: Operand) -> u16 {
     field.imm().unwrap_or(0) as u16
+}
+
+/// The number of a wave sync resource, in the high half as `m0` holds it.
+#[emitter]
+fn resource_number(emit: &mut Emitter, id: Operand) -> Operand {
+    G_SHL::<s32, Sgpr>(in_scalar(emit, id), 16)
+}
+
+/// A word as the low half of a pair, for an instruction that wants an even register.
+#[emitter]
+fn in_even_register(emit: &mut Emitter, word: Operand) -> Operand {
+    if !emit.has(needs_aligned_vgprs) {
+        return word;
+    }
+    let both = G_MERGE_VALUES::<s64, Vgpr>(word, G_IMPLICIT_DEF::<s32, Vgpr>());
+    in_whole_register(emit, Vgpr, both).low()
 }
 
 patterns! {
@@ -35,6 +52,15 @@ patterns! {
     rule barrier_state { AMDGCN_S_GET_BARRIER_STATE(id) => S_GET_BARRIER_STATE_M0(id) }
     rule constant_barrier_state {
         AMDGCN_S_GET_BARRIER_STATE(constant(id)) if (-16..=64).contains(&id) => S_GET_BARRIER_STATE_IMM(id)
+    }
+
+    for NAME in [INIT, BARRIER, SEMA_BR] {
+        rule count_waves {
+            [<AMDGCN_DS_GWS_ NAME>](count: s32, id: s32) => [<DS_GWS_ NAME>](in_even_register(emit, count), 0, resource_number(emit, id))
+        }
+    }
+    for NAME in [SEMA_V, SEMA_P, SEMA_RELEASE_ALL] {
+        rule semaphore { [<AMDGCN_DS_GWS_ NAME>](id: s32) => [<DS_GWS_ NAME>](0, resource_number(emit, id)) }
     }
 
     for NAME in [S_SENDMSG, S_SENDMSGHALT] {

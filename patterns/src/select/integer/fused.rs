@@ -50,9 +50,9 @@ patterns! {
     rule add_lshl {
         G_SHL::<s32, Vgpr>(G_ADD(a, b), Bits(31, n): s32) if fit(cx, &[a, b, n]) => V_ADD_LSHL_U32(a, b, n)
     }
-    for (INSTRUCTION, CONDITION) in [(V_MAD_U16, true), (V_MAD_U16_gfx9, !has_short_integer16)] {
+    for INSTRUCTION in [V_MAD_U16, V_MAD_U16_gfx9] {
         rule mad16 {
-            G_ADD::<s16, Vgpr>(G_MUL(a, b), c) if CONDITION && fit(cx, &[a, b, c]) => INSTRUCTION(a, b, c)
+            G_ADD::<s16, Vgpr>(G_MUL(a, b), c) if fit(cx, &[a, b, c]) => INSTRUCTION(a, b, c)
         }
     }
 

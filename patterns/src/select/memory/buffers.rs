@@ -11,7 +11,7 @@ use super::opcodes::*;
 /// The bit of a cache policy that makes an atomic return the old value.
 const RETURNS: i64 = 1;
 
-/// The last seven sources of each generic buffer access.
+/// The sources of a generic buffer access, from its descriptor on.
 #[derive(Clone, Copy)]
 struct Place {
     mode: Mode,
@@ -20,19 +20,27 @@ struct Place {
     voffset: Operand,
     soffset: Operand,
     offset: Operand,
+    /// For a typed access.
+    format: Option<Operand>,
     policy: i64,
 }
 
 fn place(cx: &Context) -> Option<Place> {
-    let &[resource, vindex, voffset, soffset, offset, policy, indexed] =
-        cx.root().sources().last_chunk()?;
+    let declared = cx.subtarget().def(cx.root().opcode).sources;
+    let data = declared.iter().position(|source| source.ty.bank == Sgpr)?;
+    let &[resource, vindex, voffset, soffset, offset, ref format @ .., policy, indexed] =
+        cx.root().sources().get(data..declared.len())?
+    else {
+        return None;
+    };
     let mode = match (indexed.imm()?, cx.constant(voffset)) {
         (0, Some(0)) => Mode::Buffer,
         (0, _) => Mode::BufferOffset,
         (_, Some(0)) => Mode::BufferIndex,
         _ => Mode::BufferBoth,
     };
-    Some(Place { mode, resource, vindex, voffset, soffset, offset, policy: policy.imm()? })
+    let (format, policy) = (format.first().copied(), policy.imm()?);
+    Some(Place { mode, resource, vindex, voffset, soffset, offset, format, policy })
 }
 
 /// The cache bits that the CPU has, and whether the buffer is swizzled.
@@ -66,7 +74,8 @@ fn access(emit: &mut Emitter, opcode: Opcode, data: &[Operand], place: Place) ->
         _ => None,
     };
     let registers = [place.resource, scalar_offset(emit, place.soffset)].into_iter().chain(vaddr);
-    let mut sources = isel_core::rules::spread(data, registers.chain([place.offset]));
+    let mut sources =
+        isel_core::rules::spread(data, registers.chain([place.offset]).chain(place.format));
     let (cache, is_swizzled) = split_policy(emit, place.policy);
     match emit.subtarget().def(opcode).sources[sources.len()..] {
         [_, _] => sources.extend([cache, is_swizzled.into()].map(Operand::from)),
@@ -87,7 +96,7 @@ fn select_atomic(cx: &Context, opcodes: &AtomicOpcodes) -> Option<(Opcode, Place
 }
 
 /// The same for a formatted access, by the number of components of `bits` bits in memory.
-fn select_format(cx: &Context, by_count: [&Opcodes; 4], bits: u32) -> Option<(Opcode, Place)> {
+fn select_format(cx: &Context, by_count: &[Opcodes; 4], bits: u32) -> Option<(Opcode, Place)> {
     let count = cx.memory()?.ty.bits() / bits;
     select(cx, by_count.get((count as usize).checked_sub(1)?)?)
 }
@@ -115,16 +124,18 @@ patterns! {
         }
     }
 
-    for (KIND, BITS) in [(FORMAT, 32), (FORMAT_D16, 16)] {
-        rule buffer_load {
-            [<G_AMDGPU_BUFFER_LOAD_ KIND>]::<Vgpr>(..) if let Some((opcode, place)) = select_format(
-                cx, [&[<LOAD_ KIND _X>], &[<LOAD_ KIND _XY>], &[<LOAD_ KIND _XYZ>], &[<LOAD_ KIND _XYZW>]], BITS,
-            ) => access(emit, opcode, &[], place)
-        }
-        rule buffer_store {
-            [<G_AMDGPU_BUFFER_STORE_ KIND>](value, ..) if let Some((opcode, place)) = select_format(
-                cx, [&[<STORE_ KIND _X>], &[<STORE_ KIND _XY>], &[<STORE_ KIND _XYZ>], &[<STORE_ KIND _XYZW>]], BITS,
-            ) => { access(emit, opcode, &[value], place); }
+    for BUFFER in [BUFFER, TBUFFER] {
+        for (KIND, BITS) in [(FORMAT, 32), (FORMAT_D16, 16)] {
+            rule converting_load {
+                [<G_AMDGPU_ BUFFER _LOAD_ KIND>]::<Vgpr>(..)
+                    if let Some((opcode, place)) = select_format(cx, &[<BUFFER _LOAD_ KIND>], BITS)
+                    => access(emit, opcode, &[], place)
+            }
+            rule converting_store {
+                [<G_AMDGPU_ BUFFER _STORE_ KIND>](value, ..)
+                    if let Some((opcode, place)) = select_format(cx, &[<BUFFER _STORE_ KIND>], BITS)
+                    => { access(emit, opcode, &[value], place); }
+            }
         }
     }
 

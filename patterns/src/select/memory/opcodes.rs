@@ -66,17 +66,22 @@ families! {
         };
     }
 
-    for KIND in [LOAD_FORMAT_, LOAD_FORMAT_D16_, STORE_FORMAT_, STORE_FORMAT_D16_] {
-        for PARTS in [X, XY, XYZ, XYZW] {
-            pub static [<KIND PARTS>]: Opcodes = Opcodes {
-                flat: None,
-                scratch: None,
-                buffer: [
-                    [<BUFFER_ KIND PARTS _OFFSET>], [<BUFFER_ KIND PARTS _OFFEN>],
-                    [<BUFFER_ KIND PARTS _IDXEN>], [<BUFFER_ KIND PARTS _BOTHEN>],
-                ],
-                local: None,
-            };
+    for BUFFER in [BUFFER_, TBUFFER_] {
+        for KIND in [LOAD_FORMAT, LOAD_FORMAT_D16, STORE_FORMAT, STORE_FORMAT_D16] {
+            for PARTS in [_X, _XY, _XYZ, _XYZW] {
+                const [<BUFFER KIND PARTS>]: Opcodes = Opcodes {
+                    flat: None,
+                    scratch: None,
+                    buffer: [
+                        [<BUFFER KIND PARTS _OFFSET>], [<BUFFER KIND PARTS _OFFEN>],
+                        [<BUFFER KIND PARTS _IDXEN>], [<BUFFER KIND PARTS _BOTHEN>],
+                    ],
+                    local: None,
+                };
+            }
+            /// By the number of components.
+            pub static [<BUFFER KIND>]: [Opcodes; 4] =
+                [[<BUFFER KIND _X>], [<BUFFER KIND _XY>], [<BUFFER KIND _XYZ>], [<BUFFER KIND _XYZW>]];
         }
     }
 
