@@ -37,7 +37,7 @@ thread_local! {
 }
 
 /// Makes a table that is made once for a CPU, and counts the time for [`Phase::Link`].
-pub(crate) fn linking<T>(make: impl FnOnce() -> T) -> T {
+pub fn linking<T>(make: impl FnOnce() -> T) -> T {
     let (before, start) = (LINKED.get(), Instant::now());
     let table = make();
     LINKED.set(before + start.elapsed());

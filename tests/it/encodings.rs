@@ -65,7 +65,8 @@ impl<'a> Instance<'a> {
             });
         }
         if def.name.starts_with("DS_GWS") && def.sources[0].name == "count" {
-            sources[0] = self.input(&OperandType::sized(64), Vgpr).low();
+            let bits = if self.subtarget.has(needs_aligned_vgprs) { 64 } else { 32 };
+            sources[0] = self.input(&OperandType::sized(bits), Vgpr);
         }
         if def.name.starts_with("V_DIV_SCALE") {
             sources[0] = sources[1];

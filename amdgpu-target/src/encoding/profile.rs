@@ -4,6 +4,7 @@ use std::sync::OnceLock;
 
 use isel_core::isa::{Form, Number, Opcode, OpcodeDef, OperandClass, OperandType, Slot, Subtarget};
 use isel_core::mir::Modifiers;
+use isel_core::pipeline::linking;
 
 use super::forms::*;
 use super::{Draft, SourceSet};
@@ -60,7 +61,8 @@ impl<'a> Profiles<'a> {
 
     #[inline]
     pub fn get(self, opcode: Opcode) -> &'a Profile {
-        self.by_opcode[opcode.index()].get_or_init(|| Profile::new(self.subtarget, opcode).into())
+        let make = || linking(|| Profile::new(self.subtarget, opcode).into());
+        self.by_opcode[opcode.index()].get_or_init(make)
     }
 }
 

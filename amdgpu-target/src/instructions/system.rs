@@ -80,7 +80,7 @@ instructions! {
 
     // These wait for other work-groups, which the interpreter runs one after another.
     for (NAME, TEXT, COUNT) in [
-        (INIT, "init", (count: b32)), (BARRIER, "barrier", (count: b32)), (SEMA_BR, "sema.br", (count: b32)),
+        (INIT, "init", (count: any_value)), (BARRIER, "barrier", (count: any_value)), (SEMA_BR, "sema.br", (count: any_value)),
         (SEMA_V, "sema.v", ()), (SEMA_P, "sema.p", ()), (SEMA_RELEASE_ALL, "sema.release.all", ()),
     ] {
         [<AMDGCN_DS_GWS_ NAME>]: Generic(COUNT, resource: b32),

@@ -14,7 +14,7 @@ pub use stage::{Pass, Stage, Watcher, run_rules};
 
 use crate::isa::Target;
 use crate::rules::{Rule, RuleSet};
-pub use crate::timings::{Phase, Timings};
+pub use crate::timings::{Phase, Timings, linking};
 
 /// What to run, for any CPU of one target. Within a stage, steps run in the order they were added.
 #[derive(Clone)]

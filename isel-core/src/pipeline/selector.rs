@@ -117,7 +117,6 @@ impl Selector {
         }
         if function.progress == Progress::Banked {
             timings.time(Phase::Select, || {
-                function.reserve(function.inst_ids());
                 self.run_stage(Stage::Combine, function, &mut flow, &mut watcher)?;
                 self.run_stage(Stage::Select, function, &mut flow, &mut watcher)
             })?;

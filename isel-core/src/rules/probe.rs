@@ -73,17 +73,34 @@ pub fn is_plain(inst: InstRef) -> bool {
         && inst.results().first().is_none_or(|result| result.modifiers == Modifiers::NONE)
 }
 
+/// Where paths start, looked up once for many questions.
+#[derive(Clone, Copy)]
+pub(super) struct RootOperands<'a> {
+    result: Operand,
+    sources: &'a [Operand],
+}
+
+impl<'a> RootOperands<'a> {
+    #[inline]
+    pub fn of(root: InstRef<'a>) -> Self {
+        Self { result: root.result(0), sources: root.sources() }
+    }
+}
+
 impl Context<'_> {
+    #[inline]
     pub(super) fn operand_at(&self, path: Path) -> Operand {
-        self.operand_below(self.root(), path)
+        self.operand_below(RootOperands::of(self.root()), path)
     }
 
-    #[inline]
-    pub(super) fn operand_below(&self, root: InstRef, Path(mut steps): Path) -> Operand {
+    #[inline(always)]
+    pub(super) fn operand_below(&self, root: RootOperands, Path(mut steps): Path) -> Operand {
         if steps == 0 {
-            return root.result(0);
+            return root.result;
         }
-        let mut operand = root.source((steps & 15) as usize - 1);
+        let Some(&(mut operand)) = root.sources.get((steps & 15) as usize - 1) else {
+            return Operand::NONE;
+        };
         while steps > 15 {
             steps >>= 4;
             let Some(def) = self.function().def_of(operand) else { return Operand::NONE };

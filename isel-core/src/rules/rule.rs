@@ -3,6 +3,7 @@
 use std::fmt;
 use std::path::Path;
 
+use super::probe::RootOperands;
 use super::variant::Variant;
 use super::{Context, Emitter, Pattern};
 use crate::isa::{Opcode, Requirement, Subtarget};
@@ -106,7 +107,8 @@ impl<'a> Rewrite<'_, 'a> {
 
     #[inline(never)]
     pub fn operand(&self, slot: usize) -> Operand {
-        self.emitter.operand_below(self.emitter.root(), self.variant.captures[slot])
+        let root = RootOperands::of(self.emitter.root());
+        self.emitter.operand_below(root, self.variant.captures[slot])
     }
 
     pub fn constant(&self, slot: usize) -> i64 {

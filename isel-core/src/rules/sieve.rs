@@ -9,9 +9,9 @@
 //! tree, which copies a rule into every branch that it does not care about, the table grows only
 //! with the number of tests.
 
-use std::ops::Range;
+use hashbrown::HashMap;
 
-use super::probe::{Key, Path};
+use super::probe::{Key, Path, RootOperands};
 use super::ranking::rank;
 use super::variant::{Test, Variant};
 use super::{Context, Emitter, LinkError, Rewrite, Rule};
@@ -19,7 +19,7 @@ use crate::isa::Subtarget;
 use crate::mir::RuleId;
 
 /// A set of rows or columns of one [`Sheet`].
-type Set = u128;
+type Set = u64;
 
 pub(super) struct Sieve {
     sheets: Vec<Sheet>,
@@ -28,20 +28,17 @@ pub(super) struct Sieve {
 /// As many consecutive rows as a [`Set`] holds, with no more columns than that.
 struct Sheet {
     all_rows: Set,
-    /// The columns that each row asks.
-    needs: Vec<Set>,
-    variants: Vec<Variant>,
+    /// Each with the columns that it asks.
+    rows: Vec<(Set, Variant)>,
     /// In the order of asking.
     columns: Vec<Column>,
-    /// The answers that some row needs, and beside them the rows that are left after each.
-    answers: Vec<i64>,
-    survivors: Vec<Set>,
 }
 
 struct Column {
     path: Path,
     key: Key,
-    answers: Range<u32>,
+    /// The answers that some row needs, each with the rows that are left after it.
+    answers: Box<[(i64, Set)]>,
     /// The rows that do not ask.
     indifferent: Set,
 }
@@ -63,11 +60,11 @@ impl Sieve {
 
     /// The rows, in the order of trying.
     pub fn variants(&self) -> impl Iterator<Item = &Variant> {
-        self.sheets.iter().flat_map(|sheet| &sheet.variants)
+        self.sheets.iter().flat_map(|sheet| &sheet.rows).map(|(_, variant)| variant)
     }
 
     /// Tries the rules on the emitter's root, and returns the first that applies.
-    #[inline]
+    #[inline(never)]
     pub fn run(&self, emitter: &mut Emitter, dry_run: bool) -> Option<&'static Rule> {
         for sheet in &self.sheets {
             let (mut rows, mut open) = (sheet.all_rows, Set::MAX);
@@ -84,46 +81,44 @@ impl Sieve {
 impl Sheet {
     /// Adds as many sheets as these rows need.
     fn link(mut variants: Vec<Variant>, sheets: &mut Vec<Self>) {
-        let mut tests: Vec<(Test, usize)> = Vec::new();
-        for (row, variant) in variants.iter().enumerate() {
-            tests.extend(variant.tests.iter().map(|&test| (test, row)));
-            tests.extend(variant.tests.iter().filter_map(|test| Some((test.screen()?, row))));
+        // For each test, the rows that have it.
+        let mut askers = HashMap::<Test, Set>::with_capacity(Set::BITS as usize);
+        for (row, variant) in variants.iter().enumerate().take(Set::BITS as usize) {
+            for test in variant.screened_tests() {
+                *askers.entry(test).or_default() |= 1 << row;
+            }
         }
-        tests.sort_unstable_by_key(|(test, _)| test.place());
-        let columns = tests.chunk_by(|(a, _), (b, _)| (a.path, a.key) == (b.path, b.key));
+        let mut askers: Vec<_> = askers.into_iter().collect();
+        askers.sort_by_cached_key(|(test, _)| test.place());
+        let columns = askers.chunk_by(|(a, _), (b, _)| (a.path, a.key) == (b.path, b.key));
         if variants.len().max(columns.clone().count()) > Set::BITS as usize {
             let second_half = variants.split_off(variants.len() / 2);
             return [variants, second_half].into_iter().for_each(|half| Self::link(half, sheets));
         }
         let mut sheet = Self {
             all_rows: (0..variants.len()).fold(0, |all, row| all | 1 << row),
-            needs: vec![0; variants.len()],
-            variants,
+            rows: variants.into_iter().map(|variant| (0, variant)).collect(),
             columns: Vec::new(),
-            answers: Vec::new(),
-            survivors: Vec::new(),
         };
         columns.for_each(|tests| sheet.add_column(tests));
         sheets.push(sheet);
     }
 
-    /// `tests` ask one question, and are sorted by their answers.
-    fn add_column(&mut self, tests: &[(Test, usize)]) {
-        let rows_of =
-            |tests: &[(Test, usize)]| tests.iter().fold(0, |all, (_, row)| all | 1 << row);
-        let indifferent: Set = !rows_of(tests);
-        let (start, mut answered) = (self.answers.len() as u32, 0);
-        for alike in tests.chunk_by(|(a, _), (b, _)| a.expected == b.expected) {
-            let rows = rows_of(alike);
+    /// `tests` ask one question, and stand beside the rows that have them.
+    fn add_column(&mut self, tests: &[(Test, Set)]) {
+        let mut asking: Set = 0;
+        for (_, rows) in tests {
             // A row that needs two different answers never matches.
-            self.all_rows &= !(rows & answered);
-            answered |= rows;
-            self.answers.push(alike[0].0.expected);
-            self.survivors.push(rows | indifferent);
+            self.all_rows &= !(rows & asking);
+            asking |= rows;
         }
-        tests.iter().for_each(|&(_, row)| self.needs[row] |= 1 << self.columns.len());
+        let indifferent = !asking;
+        while asking != 0 {
+            self.rows[take_first(&mut asking)].0 |= 1 << self.columns.len();
+        }
+        let answers =
+            tests.iter().map(|(test, rows)| (test.expected, rows | indifferent)).collect();
         let Test { path, key, .. } = tests[0].0;
-        let answers = start..self.answers.len() as u32;
         self.columns.push(Column { path, key, answers, indifferent });
     }
 
@@ -131,23 +126,31 @@ impl Sheet {
     /// that have not been asked.
     #[inline]
     fn next_match(&self, cx: &Context, rows: &mut Set, open: &mut Set) -> Option<&Variant> {
-        let root = cx.root();
+        let root = RootOperands::of(cx.root());
         while *rows != 0 {
-            let row = rows.trailing_zeros() as usize;
-            let needed = self.needs[row] & *open;
-            if needed == 0 {
-                *rows &= *rows - 1;
-                return Some(&self.variants[row]);
+            let (needs, variant) = &self.rows[rows.trailing_zeros() as usize];
+            let (mut needed, row) = (needs & *open, *rows & rows.wrapping_neg());
+            // As long as this row is left, it is the first.
+            while *rows & row != 0 {
+                if needed == 0 {
+                    *rows ^= row;
+                    return Some(variant);
+                }
+                *open ^= needed & needed.wrapping_neg();
+                let column = &self.columns[take_first(&mut needed)];
+                let answer =
+                    cx.answer(column.path, cx.operand_below(root, column.path), &column.key);
+                let found = column.answers.iter().find(|&&(expected, _)| expected == answer);
+                *rows &= found.map_or(column.indifferent, |&(_, left)| left);
             }
-            *open ^= needed & needed.wrapping_neg();
-            let column = &self.columns[needed.trailing_zeros() as usize];
-            let answer = cx.answer(column.path, cx.operand_below(root, column.path), &column.key);
-            let (start, end) = (column.answers.start as usize, column.answers.end as usize);
-            *rows &= match self.answers[start..end].iter().position(|&it| it == answer) {
-                Some(at) => self.survivors[start + at],
-                None => column.indifferent,
-            };
         }
         None
     }
+}
+
+#[inline]
+fn take_first(set: &mut Set) -> usize {
+    let first = set.trailing_zeros();
+    *set &= *set - 1;
+    first as usize
 }

@@ -72,7 +72,7 @@ impl Table {
         self.fault.get().cloned().map_or(Ok(()), Err)
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn sieve(&self, subtarget: &Subtarget, opcode: Opcode) -> Option<&Sieve> {
         let Root { rules, sieve } = self.roots[opcode.index()].as_deref()?;
         sieve
@@ -101,7 +101,7 @@ impl Table {
     }
 
     /// Applies the first rule that matches the emitter's root, and returns it.
-    #[inline]
+    #[inline(always)]
     pub fn apply(&self, emitter: &mut Emitter) -> Option<&'static Rule> {
         self.run(emitter, false)
     }
@@ -111,7 +111,7 @@ impl Table {
         self.run(emitter, true)
     }
 
-    #[inline]
+    #[inline(always)]
     fn run(&self, emitter: &mut Emitter, dry_run: bool) -> Option<&'static Rule> {
         let root = emitter.root();
         self.sieve(emitter.subtarget(), root.opcode)

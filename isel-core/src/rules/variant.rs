@@ -18,7 +18,7 @@ pub struct Test {
 
 impl Test {
     /// A weaker test that many rules share, and that spares this one where it fails.
-    pub(super) fn screen(&self) -> Option<Self> {
+    fn screen(&self) -> Option<Self> {
         matches!(self.key, Key::Equals(_)).then_some(Self {
             key: Key::IsConstant,
             expected: 1,
@@ -67,7 +67,7 @@ impl Variant {
             flattener
                 .add(rule.pattern, Place::ROOT, None)
                 .ok_or(LinkError::TooLarge { rule: rule.name, location: rule.location })?;
-            if flattener.variant.tests.len() > MAX_TESTS {
+            if flattener.variant.screened_tests().count() > MAX_TESTS {
                 return Err(LinkError::TooLarge { rule: rule.name, location: rule.location });
             }
             if !flattener.has_root {
@@ -82,6 +82,11 @@ impl Variant {
             swaps += 1;
         }
         Ok(variants)
+    }
+
+    /// The tests, and the screens of those that have one.
+    pub(super) fn screened_tests(&self) -> impl Iterator<Item = Test> {
+        self.tests.iter().copied().chain(self.tests.iter().filter_map(Test::screen))
     }
 
     /// The ComplexPattern that is the rule's condition at `index`. They come before the guards.
@@ -126,7 +131,7 @@ struct Scope<'a> {
 }
 
 const MAX_COMMUTATIVE: u32 = 8;
-/// With their screens, these fit one sheet of the table.
+/// Screens included. So many fit one sheet of the table.
 const MAX_TESTS: usize = 64;
 
 struct Flattener<'a> {

@@ -42,7 +42,10 @@ impl Emitter<'_> {
             let at =
                 if direction == Direction::Forward { position } else { order.len() - 1 - position };
             self.open_block(order[at], direction);
-            let outcome = self.walk_block(direction, &mut visit, &mut endless);
+            let outcome = match direction {
+                Direction::Forward => self.walk_block::<true, E>(&mut visit, &mut endless),
+                Direction::Backward => self.walk_block::<false, E>(&mut visit, &mut endless),
+            };
             self.close_block();
             outcome?;
         }
@@ -74,15 +77,13 @@ impl Emitter<'_> {
     }
 
     #[inline]
-    fn walk_block<E>(
+    fn walk_block<const FORWARD: bool, E>(
         &mut self,
-        direction: Direction,
         visit: &mut impl FnMut(&mut Self) -> Result<(), E>,
         endless: &mut impl FnMut(&Self, Endless) -> E,
     ) -> Result<(), E> {
-        let forward = direction == Direction::Forward;
         let (known, mut allowance) = (self.function().inst_ids(), 0);
-        while let Some(root) = if forward { self.cx.after.pop() } else { self.cx.before.pop() } {
+        while let Some(root) = if FORWARD { self.cx.after.pop() } else { self.cx.before.pop() } {
             let inst = self.function().inst(root);
             if inst.opcode == ERASED {
                 continue;
@@ -96,28 +97,28 @@ impl Emitter<'_> {
             }
             allowance = allowance.saturating_sub(1);
             self.set_root(root);
-            if forward {
+            if FORWARD {
                 self.read_through_copies(root);
             }
             let outcome =
                 if allowance == 0 { Err(endless(self, Endless(root))) } else { visit(self) };
             let survives = self.root().opcode != ERASED;
             let (Context { before, after, .. }, built) = (&mut self.cx, &mut self.built);
-            if forward && !survives {
+            if FORWARD && !survives {
                 built.iter().rev().for_each(|&inst| after.push(inst));
             } else {
                 built.iter().for_each(|&inst| before.push(inst));
             }
             built.clear();
             if survives {
-                if forward { before } else { after }.push(root);
+                if FORWARD { before } else { after }.push(root);
             }
             outcome?;
         }
         Ok(())
     }
 
-    #[inline]
+    #[inline(always)]
     fn read_through_copies(&mut self, root: Inst) {
         let sources = self.function().inst(root).sources();
         if let Some(first) = sources.iter().position(|&source| self.may_have_earlier(source)) {

@@ -72,7 +72,8 @@ impl<'a> BodyReader<'a> {
         let lines = count_lines(text) as usize;
         // Blank lines must not make a small file take much memory.
         let insts = lines.min(text.len() / 16);
-        function.reserve(insts);
+        // Selection makes about as many again.
+        function.reserve(2 * insts);
         function.origins.reserve(insts);
         Self {
             subtarget,

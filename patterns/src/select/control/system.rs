@@ -3,7 +3,7 @@
 use amdgpu_target::FunctionInfo;
 use amdgpu_target::prelude::*;
 
-use super::copies::{in_scalar, in_whole_register};
+use super::copies::in_scalar;
 use crate::fragments::pair;
 
 /// The 20 bits of the register `SHADER_CYCLES`, as `s_getreg_b32` names them.
@@ -22,14 +22,13 @@ fn resource_number(emit: &mut Emitter, id: Operand) -> Operand {
     G_SHL::<s32, Sgpr>(in_scalar(emit, id), 16)
 }
 
-/// A word as the low half of a pair, for an instruction that wants an even register.
+/// Where an instruction wants an even register, MIR gives it a pair.
 #[emitter]
 fn in_even_register(emit: &mut Emitter, word: Operand) -> Operand {
-    if !emit.has(needs_aligned_vgprs) {
-        return word;
+    match emit.has(needs_aligned_vgprs) {
+        true => G_MERGE_VALUES::<s64, Vgpr>(word, G_IMPLICIT_DEF::<s32, Vgpr>()),
+        false => word,
     }
-    let both = G_MERGE_VALUES::<s64, Vgpr>(word, G_IMPLICIT_DEF::<s32, Vgpr>());
-    in_whole_register(emit, Vgpr, both).low()
 }
 
 patterns! {
