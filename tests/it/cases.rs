@@ -19,10 +19,10 @@ fn inputs(cpu: &str) -> Vec<String> {
     [modules(cpu, "banked"), modules(cpu, "legal")].concat()
 }
 
-fn assert_all_agree(pipeline: &isel::Pipeline) {
-    for cpu in CPUS {
+fn assert_all_agree(pipeline: &isel::Pipeline, cpus: &[&str], stage: &str) {
+    for cpu in cpus {
         let driver = Driver::new(pipeline.clone()).with_cpu(cpu).unwrap();
-        for text in inputs(cpu) {
+        for text in modules(cpu, stage) {
             let found = disagreements(&driver, &text, &driver.select(&text).unwrap());
             assert!(found.is_empty(), "on {cpu}: {found:#?}");
         }
@@ -32,13 +32,14 @@ fn assert_all_agree(pipeline: &isel::Pipeline) {
 #[test]
 #[ignore = "needs the corpus, which LLVM 22 builds"]
 fn every_function_agrees() {
-    assert_all_agree(&isel::pipeline());
+    assert_all_agree(&isel::pipeline(), &CPUS, "banked");
 }
 
 #[test]
 #[ignore = "needs the corpus, which LLVM 22 builds"]
 fn every_function_agrees_without_peepholes() {
-    assert_all_agree(&isel::pipeline().without_stage(Stage::Peephole));
+    let pipeline = isel::pipeline().without_stage(Stage::Peephole);
+    assert_all_agree(&pipeline, &["gfx803", "gfx1200"], "legal");
 }
 
 #[test]

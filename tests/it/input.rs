@@ -23,7 +23,8 @@ fn ordinary_variants_give_the_same_code() {
         let indent = |line: &str| if line.starts_with(['-', '.']) { "" } else { "   " };
         text.lines().map(|line| format!("{}{line}\n", indent(line))).collect()
     };
-    let variants: [(&str, &dyn Fn(&str) -> String); 13] = [
+    type Change<'a> = &'a dyn Fn(&str) -> String;
+    let variants: [(&str, Change); 13] = [
         ("CRLF", &|text| text.replace('\n', "\r\n")),
         ("mixed line ends", &|text| text.replacen('\n', "\r\n", 13)),
         ("byte-order mark", &|text| format!("\u{feff}{text}")),

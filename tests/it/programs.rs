@@ -34,7 +34,8 @@ fn compile_and_check(machine: Machine) {
     };
     let mut faults = Vec::new();
     for (name, ir) in programs(machine) {
-        for input in [Input::Legal, Input::Banked] {
+        let banked = (!ir.contains("; LLVM cannot give this banks.")).then_some(Input::Banked);
+        for input in [Input::Legal].into_iter().chain(banked) {
             faults.extend(attempt(&ir, input).err().map(|why| format!("{name}, {input:?}: {why}")));
         }
     }

@@ -1,4 +1,5 @@
 ; Allocations of a size that is not known, for the wave and for each lane.
+; LLVM cannot give this banks.
 
 define void @dynamic(i32 %by_lane, i32 inreg %by_wave) {
   %saved = call ptr addrspace(5) @llvm.stacksave.p5()

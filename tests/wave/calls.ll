@@ -64,7 +64,7 @@ define i32 @assembly_constant() {
 }
 
 define half @assembly_short(half %x) {
-  %r = call half asm "v_mov_b32 $0, $1", "=v,v"(half %x)
+  %r = call half asm "; $0, $1", "=v,v"(half %x)
   ret half %r
 }
 

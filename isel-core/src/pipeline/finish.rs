@@ -4,8 +4,8 @@ use super::fixed_registers::place_fixed_values;
 use super::{SelectError, SelectErrorKind};
 use crate::analysis::ControlFlow;
 use crate::isa::Subtarget;
-use crate::isa::attributes::debug_info;
-use crate::mir::{Function, Operand, PhysReg, RegClass};
+use crate::isa::attributes::{debug_info, terminator};
+use crate::mir::{Function, InstRef, Operand, PhysReg, RegClass};
 
 pub(super) fn finish(
     function: &mut Function,
@@ -13,9 +13,22 @@ pub(super) fn finish(
     flow: &ControlFlow,
 ) -> Result<(), SelectError> {
     place_fixed_values(function, subtarget, flow);
+    drop_debug_values_past_the_end(function, subtarget);
     function.sweep();
     forget_lost_debug_values(function, subtarget);
     assign_classes(function, subtarget)
+}
+
+/// An intrinsic in the middle of a block can have become its terminator.
+fn drop_debug_values_past_the_end(function: &mut Function, subtarget: &Subtarget) {
+    for block in function.blocks.keys() {
+        let is_debug = |inst: &InstRef| subtarget.is(inst.opcode, debug_info);
+        let last = function.block_insts(block).rfind(|inst| !is_debug(inst));
+        if last.is_some_and(|last| subtarget.is(last.opcode, terminator)) {
+            let past = function.block_insts(block).rev().take_while(is_debug).map(|inst| inst.id);
+            past.collect::<Vec<_>>().into_iter().for_each(|inst| function.erase(inst));
+        }
+    }
 }
 
 /// A debugger is told that a value which is no longer computed is unavailable.

@@ -58,6 +58,7 @@ impl Emitter<'_> {
         cx.before = std::mem::take(&mut cx.function.blocks[block].insts);
         let mut insts = cx.before.iter().map(|&inst| cx.function.inst(inst));
         self.has_phis = insts.find(|inst| inst.opcode != ERASED).is_some_and(is_phi);
+        cx.after.reserve(cx.before.len() * 3 / 2);
         if direction == Direction::Forward {
             cx.after.extend(cx.before.drain(..).rev());
         }

@@ -20,7 +20,8 @@ pub struct Machine {
 impl Machine {
     /// One machine for each set of features that the target has. Tests share them.
     pub fn all(target: &'static dyn Target) -> Arc<[Self]> {
-        static MADE: Mutex<Vec<(&str, Arc<[Machine]>)>> = Mutex::new(Vec::new());
+        type OfArchitecture = (&'static str, Arc<[Machine]>);
+        static MADE: Mutex<Vec<OfArchitecture>> = Mutex::new(Vec::new());
         let mut made = MADE.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some((_, machines)) = made.iter().find(|made| made.0 == target.architecture()) {
             return machines.clone();

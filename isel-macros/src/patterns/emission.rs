@@ -128,7 +128,7 @@ fn build(callee: &syn::PathSegment, call: &ExprCall) -> TokenStream {
         for annotation in &annotations.args {
             settings.extend(quote_spanned!(annotation.span()=> .result(#annotation)));
         }
-        if let Some(ty) = annotations.args.first().filter(|first| is_scalar_type(first)) {
+        if let Some(ty) = annotations.args.first().filter(is_scalar_type) {
             checks.push(ask_declaration(
                 opcode,
                 ty.span(),

@@ -47,7 +47,8 @@ fn expand_set(input: ParseStream) -> syn::Result<TokenStream> {
     let tests = target.map(|target| derived_tests(&set, &target, &rules));
     let (name, rules) = (set.to_string(), rules.iter().map(|rule| &rule.expansion));
     Ok(quote! {
-        #[allow(missing_docs, unused_parens, unused_braces)]
+        // A family's rows make comparisons such as `OP == G_ADD` constant.
+        #[allow(missing_docs, unused_parens, unused_braces, clippy::eq_op)]
         #[deny(unused_variables)]
         #prefix static #set: isel_core::rules::RuleSet =
             isel_core::rules::RuleSet { name: #name, rules: &[#(#rules),*] };

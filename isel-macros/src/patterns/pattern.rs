@@ -13,7 +13,7 @@ use crate::family::split_commas;
 pub enum Capture {
     Operand { name: Ident, repeated: bool },
     Constant(Ident),
-    Complex { matcher: Ident, arguments: Vec<Expr>, binding: Pat },
+    Complex { matcher: Ident, arguments: Vec<Expr>, binding: Box<Pat> },
 }
 
 impl Capture {
@@ -240,7 +240,8 @@ impl PatternParser {
         let binding = Pat::parse_single.parse2(binding)?;
         let arguments = parts.into_iter().map(syn::parse2).collect::<syn::Result<_>>()?;
         let (node, path) = (node(), matcher.to_token_stream());
-        let slot = self.capture(Capture::Complex { matcher, arguments, binding });
+        let slot =
+            self.capture(Capture::Complex { matcher, arguments, binding: Box::new(binding) });
         Ok(quote!(#node::Complex(#slot, &#path)))
     }
 }

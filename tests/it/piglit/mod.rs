@@ -18,8 +18,22 @@ use format::Test;
 const STEPS: u64 = 100_000_000;
 
 /// Modules with a test that fails already as LLVM's generic MIR, before the selector has seen it.
-/// There the selected code must give what the generic code gives.
-const EXCEPTIONS: &[(&str, &str)] = &[];
+/// There the selected code must pass, or give what the generic code gives.
+#[rustfmt::skip]
+const EXCEPTIONS: &[&str] = &[
+    // They have inline assembly.
+    "amdgcn-callee-saved-registers", "amdgcn-mubuf-negative-vaddr", "call-clobbers-amdgcn", "calls",
+    // They expect what C does not give: a NaN for 4 / 0, copysign(-4, NaN), fmod(3, inf), lgamma(0)
+    // and tgamma(0), and infinity for pow(2147483647, -inf).
+    "fdiv-modifiers-f32", "fdiv-modifiers-f64", "builtin-float-copysign", "builtin-float-fmod",
+    "builtin-float-lgamma", "builtin-float-lgamma_r", "builtin-float-tgamma", "builtin-float-pow",
+    // Its work-group is too large on purpose.
+    "program-tester-check-local-size-test-should-skip",
+    // The generic code is poison, as it breaks its `nsw`, `nuw` or `disjoint`. The selected code passes.
+    "builtin-float-pown", "builtin-float-rootn", "builtin-int-mad_hi", "builtin-int-mad_sat",
+    "builtin-long-rotate", "builtin-ulong-rotate", "builtin-short-rotate", "builtin-ushort-rotate",
+    "builtin-uchar-abs_diff",
+];
 
 /// Why a test fails, if it does.
 fn failure(executable: &Executable, test: &Test) -> Option<String> {
@@ -48,10 +62,11 @@ impl Tally {
         };
         let [generic, selected] = [text, selected].map(|it| Executable::read(driver, &it).unwrap());
         let kernels: BTreeSet<_> = generic.names().collect();
-        let is_excepted = EXCEPTIONS.iter().any(|&(name, _)| name == module);
+        let is_excepted = EXCEPTIONS.contains(&module.trim_end_matches("-1.0.generated"));
         for test in tests.iter().filter(|test| kernels.contains(&*test.kernel)) {
             match [&generic, &selected].map(|executable| failure(executable, test)) {
                 [None, None] => self.passed += 1,
+                [Some(_), None] if is_excepted => self.passed += 1,
                 [before, after] if is_excepted && before == after => self.excepted += 1,
                 [before, after] => self.failures.push(format!(
                     "{path:?}, `{}`: generic: {}; selected: {}",
