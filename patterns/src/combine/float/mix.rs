@@ -1,6 +1,7 @@
 //! Sums and products as multiply-adds, where a mix instruction then absorbs a conversion.
 
 use amdgpu_target::prelude::*;
+use smallvec::SmallVec;
 
 use crate::floats::SINGLE;
 use crate::select::float::mix::{mix_source, mode_allows_mix};
@@ -16,6 +17,20 @@ fn widened(cx: &Context, value: Operand) -> Option<Operand> {
     let def = cx.function().def_of(value)?;
     (matches!(def.opcode, G_FPEXT | G_FNEG | G_FABS) && mix_source(cx, value)?.is_half())
         .then_some(value)
+}
+
+fragments! {
+    widened_lanes() = G_BUILD_VECTOR(G_FPEXT(_: s16), G_FPEXT(_: s16));
+}
+
+/// The root's operation on two f32s, as one for each lane.
+#[emitter]
+fn by_lanes(emit: &mut Emitter, sources: &[Operand]) -> Operand {
+    let [low, high] = [0, 32].map(|offset| {
+        let parts: SmallVec<[_; 3]> = sources.iter().map(|it| it.part(offset, 32)).collect();
+        emit.build(Emission::of(emit.root().opcode).result(s32).flags(emit.root().flags), &parts)
+    });
+    G_BUILD_VECTOR(low, high)
 }
 
 patterns! {
@@ -52,6 +67,15 @@ patterns! {
             G_FPTRUNC::<s16, Vgpr>(G_FSUB::<s32, Vgpr>(a, b)) if [<has_ KIND>] && mode_allows_mix(cx, MULTIPLY_ADD)
                 => G_FPTRUNC(MULTIPLY_ADD(a, ONE, G_FNEG(b)))
         }
+    }
+
+    // Two mix instructions are fewer than two conversions and a packed one.
+    rule widened_factors_apart over widened_addends_apart {
+        G_FMA::<v2s32, Vgpr>(a @ widened_lanes(), b, c) if has_fma_mix => by_lanes(emit, &[a, b, c])
+    }
+    rule widened_addends_apart { G_FMA::<v2s32, Vgpr>(a, b, c @ widened_lanes()) if has_fma_mix => by_lanes(emit, &[a, b, c]) }
+    for OP in [G_FADD, G_FMUL] {
+        rule widened_apart { OP::<v2s32, Vgpr>(a @ widened_lanes(), b) if has_fma_mix => by_lanes(emit, &[a, b]) }
     }
 
     /// Narrowing keeps the order of numbers, and 0 and 1. The clamp bit of a mix applies after it.

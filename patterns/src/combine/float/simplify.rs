@@ -1,8 +1,11 @@
 //! Constants, and operations that undo or hide one another.
 
 use amdgpu_target::prelude::*;
+use isel_core::eval::ieee::classes::{INFINITE, NAN};
 
 use crate::floats::{DOUBLE, FloatFormat, SINGLE, arithmetic_quiets, ones, sign_bits};
+
+const FINITE: u32 = 0x3ff & !(INFINITE | NAN);
 
 /// The reciprocal of an f32, where no denormal or rounding mode has a say.
 fn reciprocal(cx: &Context, bits: i64) -> Option<u32> {
@@ -69,6 +72,20 @@ patterns! {
     for TYPE in [s32, s64] {
         rule scale_by_choice {
             G_FMUL::<TYPE, Vgpr>(a, ChosenPower((mask, [first, second]))) => G_FLDEXP(a, G_SELECT::<s32>(mask, first, second))
+        }
+    }
+
+    for PREDICATE in [F_ORD, F_UNO] {
+        /// SDWA would need the zero in a register.
+        rule order_with_itself { G_FCMP(PREDICATE, a: s16, 0) if cx.constant(a).is_none() => G_FCMP(PREDICATE, a, a) }
+    }
+    for (PREDICATE, CLASSES) in [
+        (F_OEQ, INFINITE), (F_UEQ, INFINITE | NAN), (F_ONE, FINITE), (F_OLT, FINITE), (F_UNE, FINITE | NAN),
+    ] {
+        /// The classes take one move, and the bound would take two.
+        rule test_class {
+            G_FCMP::<s1, Vcc>(PREDICATE, shared(G_FABS::<s64>(a)), 0x7ff0_0000_0000_0000) if !has_vop3_literal
+                => G_IS_FPCLASS(a, CLASSES)
         }
     }
 

@@ -78,6 +78,9 @@ patterns! {
                 if stays_cheap(OP, [x, y], z) => G_SELECT(condition, OP(a, k), OP(b, k))
         }
     }
+    rule extend_choice_in_place {
+        G_SEXT_INREG::<s32>(G_SELECT(condition, 1, 0), 1) => G_SELECT(condition, -1, 0)
+    }
     rule negate_choice {
         G_SUB::<s32>(0, G_SELECT(condition, constant(a), constant(b))) => G_SELECT(condition, a.wrapping_neg(), b.wrapping_neg())
     }

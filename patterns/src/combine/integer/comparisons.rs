@@ -144,6 +144,14 @@ patterns! {
         rule swapped_choice_is_extreme over choice_is_extreme {
             G_SELECT::<s32>(shared(G_ICMP(PREDICATE, a, b)), b, a) => IF_SWAPPED(a, b)
         }
+        for TYPE in [s16, s32] {
+            rule choice_is_distance {
+                G_SELECT::<TYPE>(G_ICMP(PREDICATE, a, b), G_SUB(a, b), G_SUB(b, a)) => G_SUB(IF_SAME(a, b), IF_SWAPPED(a, b))
+            }
+            rule swapped_choice_is_distance over choice_is_distance {
+                G_SELECT::<TYPE>(G_ICMP(PREDICATE, a, b), G_SUB(b, a), G_SUB(a, b)) => G_SUB(IF_SWAPPED(a, b), IF_SAME(a, b))
+            }
+        }
     }
     for (SIGN, PREDICATE) in [(S, SLE), (U, ULE)] {
         for (TYPE, CONDITION) in [(s32, true), (s16, has_op_sel)] {

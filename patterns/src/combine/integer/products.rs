@@ -72,9 +72,21 @@ patterns! {
         }
     }
 
+    for (OP, HIGH) in [(G_AMDGPU_S_MUL_U64_U32, G_UMULH), (G_AMDGPU_S_MUL_I64_I32, G_SMULH)] {
+        /// `s_mul_u64` would need the high words of its factors in registers.
+        rule split_scalar_product { OP::<s64, Sgpr>(a, b) => merge(emit, [G_MUL::<s32>(a.low(), b.low()), HIGH::<s32>(a.low(), b.low())]) }
+    }
+    rule low_word_of_product {
+        G_TRUNC::<s32>(sum @ ordered(G_AMDGPU_MAD_U64_U32(a, b, c: s64))) if cx.def(sum).is_some_and(|def| cx.uses(def.result(1)) == 0)
+            => G_ADD(c.low(), G_MUL::<s32>(a, b))
+    }
+
     // The cross terms of a product of sign extensions only make the high multiply a signed one.
     rule signed_high {
         G_ADD::<s32>(G_ADD(G_UMULH(a, b), G_MUL(a, sign_of(b))), G_MUL(sign_of(a), b)) => G_SMULH(a, b)
+    }
+    rule signed_high_of_terms {
+        G_ADD::<s32>(G_UMULH(a, b), G_ADD(G_MUL(a, sign_of(b)), G_MUL(sign_of(a), b))) => G_SMULH(a, b)
     }
     for (MULTIPLY, BITS) in [(G_MUL, 31), (AMDGCN_MUL_I24, 23)] {
         rule signed_high_by_positive {

@@ -40,6 +40,23 @@ patterns! {
         }
     }
 
+    for OP in [G_AND, G_OR, G_XOR] {
+        /// Each word takes a literal, where the pair would take two moves.
+        rule logic_with_wide_constant {
+            ordered(OP::<s64, Sgpr>(a, constant(k))) if !(-16..=i32::MAX.into()).contains(&k) && cx.constant(a).is_none()
+                => merge(emit, [OP::<s32>(a.low(), k as i32), OP::<s32>(a.high(), k >> 32)])
+        }
+    }
+    for (OP, SEARCH, NEAR, FAR) in [
+        (G_CTLZ_ZERO_UNDEF, FFBH_U32, high, low), (G_AMDGPU_FFBH_U32, FFBH_U32, high, low),
+        (G_CTTZ_ZERO_UNDEF, FFBL_B32, low, high), (G_AMDGPU_FFBL_B32, FFBL_B32, low, high),
+    ] {
+        /// A search gives -1 where it finds nothing.
+        rule search_by_words {
+            OP::<s32, Vgpr>(a: s64) => G_UMIN([<G_AMDGPU_ SEARCH>](a.NEAR()), G_OR([<G_AMDGPU_ SEARCH>](a.FAR()), 32))
+        }
+    }
+
     rule narrow_sum {
         ordered(G_ADD::<s64>(a @ Known(x), b @ Known(y))) if x.max().saturating_add(y.max()) <= u32::MAX.into()
             => merge(emit, [G_ADD::<s32>(a.low(), b.low(), flags = InstFlags::NUW), 0.into()])

@@ -4,12 +4,6 @@ use amdgpu_target::prelude::*;
 
 use crate::fragments::pair;
 
-/// A search of 64 bits from two of 32, each of which gives -1 where it finds nothing.
-#[emitter]
-fn first_found(emit: &mut Emitter, near: Operand, far: Operand) -> Operand {
-    G_UMIN::<s32>(near, V_OR_B32(32, far))
-}
-
 patterns! {
     pub COUNTS for Amdgpu;
 
@@ -29,14 +23,11 @@ patterns! {
     rule vector_ones64 {
         G_CTPOP::<s32, Vgpr>(a: s64) => V_BCNT_U32_B32(a.high(), V_BCNT_U32_B32(a.low(), 0))
     }
-    for (OP, INSTRUCTION, NEAR, FAR) in [
-        (G_CTLZ_ZERO_UNDEF, V_FFBH_U32, high, low), (G_AMDGPU_FFBH_U32, V_FFBH_U32, high, low),
-        (G_CTTZ_ZERO_UNDEF, V_FFBL_B32, low, high), (G_AMDGPU_FFBL_B32, V_FFBL_B32, low, high),
+    for (OP, INSTRUCTION) in [
+        (G_CTLZ_ZERO_UNDEF, V_FFBH_U32), (G_AMDGPU_FFBH_U32, V_FFBH_U32),
+        (G_CTTZ_ZERO_UNDEF, V_FFBL_B32), (G_AMDGPU_FFBL_B32, V_FFBL_B32),
     ] {
         rule vector_search { OP::<s32, Vgpr>(a: s32) => INSTRUCTION(a) }
-        rule vector_search64 {
-            OP::<s32, Vgpr>(a: s64) => first_found(emit, INSTRUCTION(a.NEAR()), INSTRUCTION(a.FAR()))
-        }
     }
     rule vector_reverse { G_BITREVERSE::<s32, Vgpr>(a) => V_BFREV_B32(a) }
     rule vector_reverse64 {
