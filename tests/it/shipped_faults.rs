@@ -1,4 +1,4 @@
-//! Mistakes that other selectors have shipped, each as a test of the right value from generic code.
+//! Mistakes that selectors have made, each as a test of the right value from generic code.
 //! Those of operand folding are in `patterns/tests/folding`. The numbers are LLVM's reports.
 
 use isel::eval::{Program, Seed, Start, Value, ieee};
@@ -19,6 +19,17 @@ struct Selected {
 
 #[track_caller]
 fn run(cpu: &str, mode: FloatMode, code: &str, inputs: [u32; 3]) -> Selected {
+    run_in_lanes(cpu, mode, code, |_| inputs)
+}
+
+/// Runs lanes 1 and 3, and gives the result of the first.
+#[track_caller]
+fn run_in_lanes(
+    cpu: &str,
+    mode: FloatMode,
+    code: &str,
+    inputs: impl Fn(u32) -> [u32; 3],
+) -> Selected {
     let selector = isel::selector(cpu).unwrap();
     let body = format!(
         "%a:_(s32) = COPY $vgpr0\n%b:_(s32) = COPY $vgpr1\n%c:_(s32) = COPY $vgpr2
@@ -28,9 +39,9 @@ fn run(cpu: &str, mode: FloatMode, code: &str, inputs: [u32; 3]) -> Selected {
     let mut function = read_body(selector.subtarget(), &body).unwrap();
     function.mode = mode;
     selector.select(&mut function).unwrap();
-    let mut start = Start::new(Seed::new(1), 0b10);
-    for (index, input) in (0..).zip(inputs) {
-        start.wave().set(vgprs(index, 1), |_| input.into());
+    let mut start = Start::new(Seed::new(1), 0b1010);
+    for index in 0..3 {
+        start.wave().set(vgprs(index, 1), |lane| inputs(lane)[usize::from(index)].into());
     }
     let outcome = Program::of(&function, selector.subtarget()).run(&start, &[vgprs(0, 1).into()]);
     let result = outcome.watched(0).next().unwrap().clone();
@@ -182,6 +193,28 @@ fn a_float_negation_before_a_packed_integer_sum_is_done() {
     let code = "%u:_(<2 x s16>) = G_BITCAST %a\n%v:_(<2 x s16>) = G_BITCAST %b
         %n:_(<2 x s16>) = G_FNEG %u\n%s:_(<2 x s16>) = G_ADD %n, %v\n%r:_(s32) = G_BITCAST %s";
     plain("gfx906", code, [0x0001_0002, 0x0003_0004, 0]).gives(0x8004_8006);
+}
+
+#[test]
+fn a_constant_of_two_sizes_takes_two_places_on_the_constant_bus() {
+    let code = "%k:_(s32) = G_CONSTANT i32 255\n%w:_(s64) = G_CONSTANT i64 255
+        %p:_(s64), %o:_(s1) = G_AMDGPU_MAD_U64_U32 %a, %k, %w\n%r:_(s32), %h:_(s32) = G_UNMERGE_VALUES %p";
+    plain("gfx900", code, [2, 0, 0]).gives(765);
+}
+
+#[test]
+fn a_mask_that_is_copied_in_a_loop_keeps_the_lanes_that_have_left() {
+    let code = "%zero:_(s32) = G_CONSTANT i32 0\n%none:_(s64) = G_CONSTANT i64 0
+        %all:_(s32) = G_CONSTANT i32 -1\nG_BR %bb.1
+      bb.1:
+        %i:_(s32) = G_PHI %zero, %bb.0, %next, %bb.1\n%left:_(s64) = G_PHI %none, %bb.0, %gone, %bb.1
+        %next:_(s32) = G_SUB %i, %all\n%done:_(s1) = G_ICMP intpred(uge), %i, %a\n%kept:_(s1) = COPY %done
+        %gone:sreg_64_xexec(s64) = G_INTRINSIC intrinsic(@llvm.amdgcn.if.break), %done, %left
+        SI_LOOP %gone, %bb.1, implicit-def $exec, implicit-def $scc, implicit $exec\nG_BR %bb.2
+      bb.2:
+        G_INTRINSIC_W_SIDE_EFFECTS intrinsic(@llvm.amdgcn.end.cf), %gone\n%r:_(s32) = G_ZEXT %kept";
+    let selected = run_in_lanes("gfx900", FloatMode::default(), code, |lane| [lane, 0, 0]);
+    selected.gives(1);
 }
 
 /// SelectionDAG has this fault.

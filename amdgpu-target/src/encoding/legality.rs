@@ -1,7 +1,7 @@
 //! The one place that decides whether an encoding can hold some operands.
 
 use isel_core::isa::{Form, Number, Subtarget};
-use isel_core::mir::{Modifiers, Operand};
+use isel_core::mir::{Modifiers, Operand, SubReg};
 
 use super::constants::{ConstantKind, classify};
 use super::forms::*;
@@ -147,6 +147,11 @@ impl Profile {
                 }
                 Place::Immediate => {
                     self.check_constant(subtarget, form, at, source.value, &mut bus)?
+                }
+                // One constant takes a register for each size that it is read in.
+                Place::Scalar if source.value.imm().is_some() => {
+                    let bits = source_type(self.def, index).bits.max(32);
+                    bus.carry(source.value.with_sub(SubReg::new(0, bits.into())));
                 }
                 Place::Scalar => bus.carry(source.value),
                 _ if self.needs_scalar.has(index) => return Err(Refusal::NeedsScalar(at)),

@@ -150,13 +150,13 @@ impl Booleans<'_> {
         })
     }
 
-    /// Constants do, and the selected instructions with which LLVM merges masks.
+    /// The selected instructions with which LLVM merges masks do.
     fn keeps_inactive_lanes(&self, def: InstRef) -> bool {
         let copied = |def: &InstRef| self.function.def_of(def.source(0));
         let mut chain = std::iter::successors(Some(def), copied).take(MAX_COPIES);
         chain
             .find(|def| def.opcode != COPY)
-            .is_some_and(|def| def.opcode == G_CONSTANT || !self.subtarget.is(def.opcode, generic))
+            .is_some_and(|def| !self.subtarget.is(def.opcode, generic))
     }
 
     fn read(&mut self, reader: Inst, index: usize, reg: Reg) {

@@ -119,6 +119,13 @@ impl KnownBitsQuery<'_> {
         let count = |index| {
             u32::try_from(source(index).constant()?).ok().filter(|count| (1..=bits).contains(count))
         };
+        // What a field reads past the top of its source depends on the instructions for it.
+        let field = || match (source(1), count(2)?) {
+            (offset, width) if offset.max() > (bits - width).into() => {
+                Some(KnownBits::unknown(width))
+            }
+            (offset, width) => Some(source(0).shifted_right(offset).part(0, width)),
+        };
         let memory_bits = || def.memory().map(|memory| memory.ty.bits());
         Some(match def.opcode {
             G_ADD | G_PTR_ADD | G_UADDO => source(0).plus(source(1)),
@@ -143,8 +150,8 @@ impl KnownBitsQuery<'_> {
             G_SEXT_INREG | G_ASSERT_SEXT => source(0).part(0, count(1)?).sign_extended(bits),
             G_ASSERT_ZEXT => source(0).part(0, count(1)?).zero_extended(bits),
             G_ASSERT_ALIGN => source(0).both(KnownBits::aligned(source(1).ones(), bits)),
-            G_UBFX => source(0).shifted_right(source(1)).part(0, count(2)?).zero_extended(bits),
-            G_SBFX => source(0).shifted_right(source(1)).part(0, count(2)?).sign_extended(bits),
+            G_UBFX => field()?.zero_extended(bits),
+            G_SBFX => field()?.sign_extended(bits),
             G_ZEXTLOAD => KnownBits::unknown(memory_bits()?).zero_extended(bits),
             G_SEXTLOAD => KnownBits::unknown(memory_bits()?).sign_extended(bits),
             G_CTPOP | G_CTLZ | G_CTTZ => {

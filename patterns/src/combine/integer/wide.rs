@@ -28,6 +28,13 @@ patterns! {
             => merge(emit, [G_LSHR::<s32>(a.low(), n), 0.into()])
     }
 
+    for (OP, SHIFT_DOWN) in [(G_UBFX, G_LSHR), (G_SBFX, G_ASHR)] {
+        rule field_by_shifts {
+            OP::<s64, Vgpr>(a, constant(offset): s32, constant(width)) if (0..64).contains(&offset) && (1..=64 - offset).contains(&width)
+                => SHIFT_DOWN(G_SHL(a, 64 - offset - width), 64 - width)
+        }
+    }
+
     for OP in [G_ADD, G_SUB, G_MUL, G_AND, G_OR, G_XOR] {
         rule low_word_only { G_TRUNC::<s32>(OP::<s64>(a, b)) => OP(a.low(), b.low()) }
     }
