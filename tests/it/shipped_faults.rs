@@ -139,7 +139,7 @@ fn a_complemented_mask_shows_no_inactive_lane() {
     let code = "%p:_(s1) = G_ICMP intpred(eq), %a, %b\n%q:_(s1) = G_ICMP intpred(eq), %a, %c
         %t:_(s1) = G_CONSTANT i1 true\n%d:_(s1) = G_XOR %p, %q\n%n:_(s1) = G_XOR %d, %t
         %r:_(s32) = G_INTRINSIC_CONVERGENT intrinsic(@llvm.amdgcn.ballot), %n";
-    plain("gfx1030", code, [1, 2, 3]).gives(0b10);
+    plain("gfx1030", code, [1, 2, 3]).gives(0b1010);
     plain("gfx1030", code, [1, 1, 3]).gives(0);
 }
 

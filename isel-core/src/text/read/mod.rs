@@ -5,6 +5,7 @@ mod fit;
 mod float;
 mod inst;
 mod memory;
+mod numbers;
 mod operand;
 
 use hashbrown::HashMap;
@@ -14,6 +15,7 @@ use cursor::{Cursor, Fault, Parsed, fault};
 pub(super) use float::float_bits;
 use operand::Written;
 
+use self::numbers::NumberedRegs;
 use super::module::count_lines;
 use super::yaml::Node;
 use super::{Position, ReadError, limits};
@@ -53,7 +55,7 @@ pub(super) struct BodyReader<'a> {
     blocks: HashMap<u32, Block>,
     /// By whether it is fixed, and its number.
     frame: HashMap<(bool, u32), FrameIndex>,
-    numbered_regs: HashMap<u32, Reg>,
+    numbered_regs: NumberedRegs,
     named_regs: HashMap<&'a str, Reg>,
     /// For each register, its first mention, and whether any has given its class or bank.
     mentions: Vec<(&'a str, bool)>,
@@ -82,7 +84,7 @@ impl<'a> BodyReader<'a> {
             start,
             blocks: HashMap::new(),
             frame: HashMap::new(),
-            numbered_regs: HashMap::with_capacity(insts),
+            numbered_regs: NumberedRegs::new(insts),
             named_regs: HashMap::new(),
             mentions: Vec::with_capacity(insts),
             written: Vec::new(),
@@ -221,7 +223,7 @@ impl<'a> BodyReader<'a> {
             && let Some(item) = list.next().transpose()?
         {
             let (id, class) = (item.get("id").number_or(u32::MAX)?, item.get("class"));
-            if let Some(&reg) = self.numbered_regs.get(&id)
+            if let Some(reg) = self.numbered_regs.slot(id).expand()
                 && !self.mentions[reg.as_u32() as usize].1
             {
                 self.set_class(reg, class.text().unwrap_or("_"))

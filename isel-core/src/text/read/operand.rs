@@ -77,11 +77,11 @@ impl<'a> BodyReader<'a> {
         line.eat_adjacent("%");
         if line.rest.starts_with(|c: char| c.is_ascii_digit()) {
             let number = line.number("a register's number", limits::NUMBER)?;
-            let reg = match self.numbered_regs.get(&number) {
-                Some(&reg) => reg,
+            let reg = match self.numbered_regs.slot(number).expand() {
+                Some(reg) => reg,
                 None => {
                     let reg = self.add_reg(RegName::Number(number), line.since(start));
-                    self.numbered_regs.insert(number, reg);
+                    *self.numbered_regs.slot(number) = reg.into();
                     reg
                 }
             };
