@@ -102,14 +102,16 @@ impl Context<'_> {
     }
 
     /// Whether `value` fits wherever a register of its bank's default class does.
-    fn has_narrow_class(&self, value: Operand) -> bool {
-        let (registers, features) = (self.subtarget.registers, self.subtarget.features);
-        let info = value.reg().map(|reg| &self.function.regs[reg]);
-        info.filter(|info| info.class != RegClass::NONE).is_none_or(|info| {
-            let bits = self.subtarget.register_bits(self.function, value.whole());
-            let default = registers.default_class(info.bank, bits, features);
-            default.and_then(|it| registers.common_class(it, info.class)) == Some(info.class)
-        })
+    #[inline]
+    pub(super) fn has_narrow_class(&self, value: Operand) -> bool {
+        let class = value.reg().map_or(RegClass::NONE, |reg| self.function.regs[reg].class);
+        let common = |default| self.subtarget.registers.common_class(default, class);
+        class == RegClass::NONE || self.default_class(value).and_then(common) == Some(class)
+    }
+
+    pub(super) fn default_class(&self, value: Operand) -> Option<RegClass> {
+        let bits = self.subtarget.register_bits(self.function, value.whole());
+        self.subtarget.registers.default_class(self.bank(value), bits, self.subtarget.features)
     }
 
     /// The same bits, one copy or merge earlier, if the root can read them there.

@@ -432,6 +432,9 @@ impl<'a> Emitter<'a> {
             self.insert(self.header_for(&Emission::of(COPY)), &[result], &[value]);
             return;
         };
+        if !self.has_narrow_class(result) {
+            self.narrow_class(result);
+        }
         let function = &mut *self.cx.function;
         let redirected = function.inst(def).results()[index].reading(result);
         function.set_operand(def, index, redirected);
@@ -442,6 +445,14 @@ impl<'a> Emitter<'a> {
                 && !self.cx.subtarget.is(header.opcode, generic)
         {
             header.flags |= self.template.flags & InstFlags::FAST_MATH;
+        }
+    }
+
+    /// A register can come with a class that is too wide for the instruction that now writes it.
+    #[cold]
+    fn narrow_class(&mut self, result: Operand) {
+        if let Some(class) = self.default_class(result) {
+            self.constrain(result, class);
         }
     }
 

@@ -76,6 +76,12 @@ patterns! {
         /// `s_mul_u64` would need the high words of its factors in registers.
         rule split_scalar_product { OP::<s64, Sgpr>(a, b) => merge(emit, [G_MUL::<s32>(a.low(), b.low()), HIGH::<s32>(a.low(), b.low())]) }
     }
+    for HIGH in [G_UMULH, G_SMULH] {
+        /// LLVM's bank assignment takes this detour for a CPU without `s_mul_hi`, before a sum can take the product in.
+        rule scalar_high_product {
+            V_READFIRSTLANE_B32(ordered(HIGH::<s32, Vgpr>(a: Sgpr, b: Sgpr))) if !has_scalar_mul_hi => HIGH::<s32, Sgpr>(a, b)
+        }
+    }
     rule low_word_of_product {
         G_TRUNC::<s32>(sum @ ordered(G_AMDGPU_MAD_U64_U32(a, b, c: s64))) if cx.def(sum).is_some_and(|def| cx.uses(def.result(1)) == 0)
             => G_ADD(c.low(), G_MUL::<s32>(a, b))
