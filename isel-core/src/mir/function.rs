@@ -185,7 +185,10 @@ impl Function {
 
     /// The instructions of a block, in order.
     #[inline]
-    pub fn block_insts(&self, block: Block) -> impl DoubleEndedIterator<Item = InstRef<'_>> {
+    pub fn block_insts(
+        &self,
+        block: Block,
+    ) -> impl DoubleEndedIterator<Item = InstRef<'_>> + Clone {
         let insts = self.blocks[block].insts.iter().map(|&inst| self.inst(inst));
         insts.filter(|inst| inst.opcode != ERASED)
     }

@@ -21,14 +21,15 @@ pub(super) fn finish(
 
 /// An intrinsic in the middle of a block can have become its terminator.
 fn drop_debug_values_past_the_end(function: &mut Function, subtarget: &Subtarget) {
-    for block in function.blocks.keys() {
-        let is_debug = |inst: &InstRef| subtarget.is(inst.opcode, debug_info);
-        let last = function.block_insts(block).rfind(|inst| !is_debug(inst));
-        if last.is_some_and(|last| subtarget.is(last.opcode, terminator)) {
-            let past = function.block_insts(block).rev().take_while(is_debug).map(|inst| inst.id);
-            past.collect::<Vec<_>>().into_iter().for_each(|inst| function.erase(inst));
-        }
-    }
+    let is = |inst: &InstRef, properties| subtarget.is(inst.opcode, properties);
+    let past_the_end = |block| {
+        let backwards = function.block_insts(block).rev();
+        let tail = backwards.take_while(|inst| is(inst, terminator.and(debug_info)));
+        let end = tail.clone().enumerate().filter(|(_, inst)| is(inst, terminator)).last();
+        tail.take(end.map_or(0, |(place, _)| place)).filter(|inst| is(inst, debug_info))
+    };
+    let past: Vec<_> = function.blocks.keys().flat_map(past_the_end).map(|inst| inst.id).collect();
+    past.into_iter().for_each(|inst| function.erase(inst));
 }
 
 /// A debugger is told that a value which is no longer computed is unavailable.
