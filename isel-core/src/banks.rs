@@ -32,11 +32,9 @@ pub fn assign(
     flow: &ControlFlow,
     unit_of: impl Fn(&Function, InstRef) -> Unit,
 ) {
-    let banks = (0..).map(Bank).zip(subtarget.registers.banks());
-    let bank_with = |storage| banks.clone().find(|(_, def)| def.storage == storage).map(|it| it.0);
-    let per_lane = bank_with(Storage::PerLane).unwrap_or(Bank(0));
-    let shared = bank_with(Storage::Shared).unwrap_or(per_lane);
-    let lane_mask = bank_with(Storage::LaneMask).unwrap_or(per_lane);
+    let per_lane = subtarget.bank_with(Storage::PerLane).unwrap_or(Bank(0));
+    let shared = subtarget.bank_with(Storage::Shared).unwrap_or(per_lane);
+    let lane_mask = subtarget.bank_with(Storage::LaneMask).unwrap_or(per_lane);
     let is_off_shared = |bank| bank != shared && bank != Bank::NONE;
 
     // Until the end, a register without a bank is one that can still be shared.

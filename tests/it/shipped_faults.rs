@@ -203,6 +203,13 @@ fn a_constant_of_two_sizes_takes_two_places_on_the_constant_bus() {
 }
 
 #[test]
+fn a_carry_that_llvm_leaves_without_a_type_is_a_mask() {
+    let code = "%w:_(s64) = G_CONSTANT i64 1
+        %p:_(s64), %o:vreg_64 = G_AMDGPU_MAD_U64_U32 %a, %b, %w\n%r:_(s32), %h:_(s32) = G_UNMERGE_VALUES %p";
+    plain("gfx1200", code, [2, 3, 0]).gives(7);
+}
+
+#[test]
 fn a_mask_that_is_copied_in_a_loop_keeps_the_lanes_that_have_left() {
     let code = "%zero:_(s32) = G_CONSTANT i32 0\n%none:_(s64) = G_CONSTANT i64 0
         %all:_(s32) = G_CONSTANT i32 -1\nG_BR %bb.1

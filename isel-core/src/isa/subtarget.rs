@@ -209,6 +209,11 @@ impl Subtarget {
         self.banks.get(usize::from(bank.0))
     }
 
+    /// The first bank that holds values in this way.
+    pub fn bank_with(&self, storage: Storage) -> Option<Bank> {
+        (0..).zip(self.banks).find(|(_, def)| def.storage == storage).map(|(index, _)| Bank(index))
+    }
+
     /// How a bank holds values. A register without a bank has a value for each lane.
     #[inline]
     pub fn storage(&self, bank: Bank) -> Storage {

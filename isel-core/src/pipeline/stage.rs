@@ -5,7 +5,7 @@ use crate::analysis::ControlFlow;
 use crate::generic::FOREIGN;
 use crate::isa::Subtarget;
 use crate::isa::attributes::generic;
-use crate::mir::{Function, InstRef};
+use crate::mir::{Function, InstRef, OperandKind};
 use crate::rules::{Context, Direction, Emitter, Rule, Table};
 use crate::text::inst_to_string;
 
@@ -119,7 +119,8 @@ fn is_generic(cx: &Context, inst: InstRef) -> bool {
 #[cold]
 fn no_rule(table: &Table, emit: &mut Emitter) -> SelectError {
     let (root, subtarget) = (emit.root(), emit.subtarget());
-    let kind = SelectErrorKind::NoRule(name_of(emit, root).into());
+    let name = undeclared_intrinsic(emit, root).unwrap_or(name_of(emit, root));
+    let kind = SelectErrorKind::NoRule(name.into());
     let mut error = SelectError::new(emit.function(), Some(root.id), kind);
     error
         .notes
@@ -139,6 +140,13 @@ fn no_rule(table: &Table, emit: &mut Emitter) -> SelectError {
             .push(format!("no rule has this opcode; was the MIR legalized for {}?", subtarget.cpu));
     }
     error
+}
+
+fn undeclared_intrinsic<'a>(cx: &'a Context, inst: InstRef) -> Option<&'a str> {
+    inst.sources().iter().find_map(|source| {
+        let OperandKind::Text(text) = source.kind() else { return None };
+        cx.function().text(text).strip_prefix("intrinsic(@")?.strip_suffix(')')
+    })
 }
 
 fn name_of<'a>(cx: &'a Context, inst: InstRef) -> &'a str {

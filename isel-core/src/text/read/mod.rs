@@ -20,11 +20,11 @@ use super::module::count_lines;
 use super::yaml::Node;
 use super::{Position, ReadError, limits};
 use crate::generic::{G_PHI, PHI};
-use crate::isa::Subtarget;
 use crate::isa::attributes::{debug_info, generic, no_fallthrough};
+use crate::isa::{Storage, Subtarget};
 use crate::mir::{
-    Bank, Block, BlockData, Edge, FrameIndex, FrameObject, Function, Operand, Progress, Reg,
-    RegClass,
+    Bank, Block, BlockData, Edge, FrameIndex, FrameObject, Function, InstRef, Operand, Progress,
+    Reg, RegClass, Type,
 };
 
 /// Reads a function from its blocks alone. The first label may be left out.
@@ -238,6 +238,7 @@ impl<'a> BodyReader<'a> {
         for info in self.function.regs.values_mut().filter(|info| info.class != RegClass::NONE) {
             info.bank = self.subtarget.registers.class_bank(info.class, info.ty);
         }
+        self.type_unread_carries();
         let mut regs = self.function.regs.values().zip(&self.mentions);
         match regs.find(|(info, _)| info.class == RegClass::NONE && info.ty.bits() == 0) {
             Some((info, &(text, _))) => {
@@ -248,6 +249,25 @@ impl<'a> BodyReader<'a> {
                 Err(self.locate(Fault { text, message }))
             }
             None => Ok(self.function),
+        }
+    }
+
+    /// Where LLVM's bank assignment makes a multiply-add, it gives the carry that nothing reads no
+    /// type, and an arbitrary class.
+    fn type_unread_carries(&mut self) {
+        let Some(masks) = self.subtarget.bank_with(Storage::LaneMask) else { return };
+        for reg in self.function.regs.keys() {
+            let info = self.function.regs[reg];
+            let is_carry = |def: InstRef| {
+                self.subtarget.is(def.opcode, generic) && def.result(1) == reg.into()
+            };
+            if (info.ty, info.uses()) == (Type::NONE, 0)
+                && info.class != RegClass::NONE
+                && self.function.def_of(reg.into()).is_some_and(is_carry)
+            {
+                let info = &mut self.function.regs[reg];
+                (info.ty, info.bank, info.class) = (Type::scalar(1), masks, RegClass::NONE);
+            }
         }
     }
 

@@ -76,6 +76,11 @@ patterns! {
         /// `s_mul_u64` would need the high words of its factors in registers.
         rule split_scalar_product { OP::<s64, Sgpr>(a, b) => merge(emit, [G_MUL::<s32>(a.low(), b.low()), HIGH::<s32>(a.low(), b.low())]) }
     }
+    /// LLVM's bank assignment has selected those two already.
+    rule split_selected_product {
+        ordered(S_MUL_U64::<s64>(a @ Known(x): s64, b @ Known(y): s64)) if let Some(high) = exact(32, x, y, [G_UMULH, G_SMULH])
+            => merge(emit, [G_MUL::<s32>(a.low(), b.low()), emit.build(Emission::of(high).result(s32), &[a.low(), b.low()])])
+    }
     for HIGH in [G_UMULH, G_SMULH] {
         /// LLVM's bank assignment takes this detour for a CPU without `s_mul_hi`, before a sum can take the product in.
         rule scalar_high_product {
