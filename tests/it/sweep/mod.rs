@@ -83,8 +83,9 @@ impl Sweep {
     fn blame(&mut self, case: &Case, input: Input, message: &str) {
         let ir = module(std::slice::from_ref(case));
         let alone = ["-mattr=-real-true16", "-verify-machineinstrs", "-filetype=obj"];
-        let by_llvm =
-            self.machine.llc(&alone, &ir, ".ll").and_then(|_| self.machine.lower(&ir, input));
+        let by_llvm = (self.machine.llc(&alone, &ir, ".ll"))
+            .and_then(|_| self.machine.lower(&ir, input))
+            .and_then(|generic| self.machine.llc(&["-run-pass=none"], &generic, ".mir"));
         match by_llvm {
             Ok(_) => self.faults.push(format!("{input:?}: {}\n  {message}", case.1)),
             Err(why) => {
