@@ -1,5 +1,6 @@
 //! Selects whole files: each function is read, selected, verified and written by itself.
 
+use std::cmp::Reverse;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use hashbrown::HashMap;
@@ -178,17 +179,24 @@ impl Driver {
     pub fn select_each(&self, text: &str) -> Result<Selected, Error> {
         let mut selected = Selected::default();
         let module = selected.timings.time(Phase::Read, || self.parse(text))?;
-        let select = |&document: &Document| {
+        let select = |(place, &document): (usize, &Document)| {
             let (mut text, mut timings) = (String::new(), Timings::default());
             let error = self.select_document(&module.ir, document, &mut text, &mut timings).err();
             if error.is_some() {
                 document.write_unchanged(&mut text);
             }
-            (text, error, timings)
+            (place, text, error, timings)
         };
-        let outcomes: Vec<_> = module.documents.par_iter().with_max_len(1).map(select).collect();
-        selected.documents.push(selected.timings.time(Phase::Write, || self.ir_section(&module)));
-        for (text, error, timings) in outcomes {
+        // With the longest first, the threads end together.
+        let mut queue: Vec<_> = module.documents.iter().enumerate().collect();
+        queue.sort_by_key(|(_, document)| Reverse(document.text.len()));
+        let (ir, mut outcomes) = rayon::join(
+            || selected.timings.time(Phase::Write, || self.ir_section(&module)),
+            || queue.into_iter().par_bridge().map(select).collect::<Vec<_>>(),
+        );
+        outcomes.sort_by_key(|&(place, ..)| place);
+        selected.documents.push(ir);
+        for (_, text, error, timings) in outcomes {
             selected.documents.push(text);
             selected.errors.extend(error);
             selected.timings += timings;
