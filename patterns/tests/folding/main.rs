@@ -71,8 +71,8 @@ random_code! {
     random_code_on_gfx906: "gfx906" "", ["_sdwa", TIED, "V_FMAC_F32_e32"];
     random_code_on_gfx90a: "gfx90a" "", ["_sdwa", TIED, "V_PK_FMA_F32"];
     random_code_on_gfx942: "gfx942" "", ["_sdwa", TIED, "V_FMAAK_F32"];
-    random_code_on_gfx1030: "gfx1030" "", ["V_ADDC_U32_sdwa", TIED, "V_FMAMK"];
-    random_code_on_gfx1030_wave64: "gfx1030" "+wavefrontsize64", ["V_ADDC_U32_sdwa", TIED];
+    random_code_on_gfx1030: "gfx1030" "", ["S_MOVK", "V_ADDC_U32_sdwa", TIED, "V_FMAMK"];
+    random_code_on_gfx1030_wave64: "gfx1030" "+wavefrontsize64", ["S_MOVK", "V_ADDC_U32_sdwa", TIED];
     random_code_on_gfx1100: "gfx1100" "", ["S_MOVK", "V_FMAAK_F32", "_fake16"];
-    random_code_on_gfx1200: "gfx1200" "", ["V_FMAAK_F32", "_fake16"];
+    random_code_on_gfx1200: "gfx1200" "", ["S_MOVK", "V_FMAAK_F32", "_fake16"];
 }
