@@ -3,7 +3,6 @@
 use std::fmt;
 use std::path::Path;
 
-use super::probe::RootOperands;
 use super::variant::Variant;
 use super::{Context, Emitter, Pattern};
 use crate::isa::{Opcode, Requirement, Subtarget};
@@ -107,8 +106,7 @@ impl<'a> Rewrite<'_, 'a> {
 
     #[inline(never)]
     pub fn operand(&self, slot: usize) -> Operand {
-        let root = RootOperands::of(self.emitter.root());
-        self.emitter.operand_below(root, self.variant.captures[slot])
+        self.emitter.operand_at(self.variant.captures[slot])
     }
 
     pub fn constant(&self, slot: usize) -> i64 {

@@ -26,10 +26,15 @@ impl Test {
         })
     }
 
+    /// Whether it is asked only once the shape of the pattern has matched.
+    fn is_late(&self) -> bool {
+        matches!(self.key, Key::SameAs(_) | Key::FoldableResult | Key::SingleUse | Key::Uniform)
+    }
+
     /// Where the test comes in the order of asking: cheap ones that reject much come first.
     pub(super) fn place(&self) -> impl Ord + use<> {
         let stage = match self.key {
-            Key::SameAs(_) | Key::FoldableResult | Key::SingleUse | Key::Uniform => 2,
+            _ if self.is_late() => 2,
             Key::Producer | Key::IsConstant if self.path.depth() == 1 => 0,
             _ => 1,
         };
@@ -167,13 +172,9 @@ impl<'a> Flattener<'a> {
         self.matchers.sort_by_key(|&(slot, ..)| slot);
         self.variant.matchers = self.matchers.iter().map(|&(_, path, it)| (path, it)).collect();
         // From the root down, which is the order that explanations and drawings follow.
-        self.variant.tests.sort_by_key(|test| {
-            let is_late = matches!(
-                test.key,
-                Key::SameAs(_) | Key::FoldableResult | Key::SingleUse | Key::Uniform
-            );
-            (is_late, test.path.depth(), test.key, test.path)
-        });
+        self.variant
+            .tests
+            .sort_by_key(|test| (test.is_late(), test.path.depth(), test.key, test.path));
         self.variant.tests.dedup();
         self.variant
     }

@@ -11,19 +11,10 @@ use crate::mir::predicates::*;
 fn carrying(a: &Value, b: &Value, subtracts: bool) -> Value {
     let (a, b) = matched(a, b);
     let [(a_least, a_most), (b_least, b_most)] = [&a, &b].map(|value| bounds(value, false));
-    let (exact, least, most) = if subtracts {
-        (
-            a.bits().wrapping_sub(b.bits()),
-            a_least.wrapping_sub(b_most),
-            a_most.wrapping_sub(b_least),
-        )
-    } else {
-        (
-            a.bits().wrapping_add(b.bits()),
-            a_least.wrapping_add(b_least),
-            a_most.wrapping_add(b_most),
-        )
-    };
+    let op = if subtracts { u128::wrapping_sub } else { u128::wrapping_add };
+    let (for_least, for_most) = if subtracts { (b_most, b_least) } else { (b_least, b_most) };
+    let (exact, least, most) =
+        (op(a.bits(), b.bits()), op(a_least, for_least), op(a_most, for_most));
     Value::new(a.width(), exact).undefining(a.undefined_bits() | b.undefined_bits() | least ^ most)
 }
 
